@@ -1,0 +1,6 @@
+//! Pure text work: blocks, the source map, diffs, anchors, edits and outside formats.
+//!
+//! Nothing here touches a disk, a clock or a socket.
+
+pub mod source;
+pub mod splice;
