@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { BrowserContext, LaunchOptions } from "@playwright/test";
+
+/** Keeps Chromium off the network, and lets it start as root. */
+export const CHROMIUM_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+  "--disable-quic",
+  "--no-first-run",
+  ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+];
+
+export function chromiumPath(): string | undefined {
+  const candidates = (process.env.PATH ?? "").split(delimiter).map((directory) => join(directory, "chromium"));
+  return candidates.find((candidate) => existsSync(candidate));
+}
+
+export function chromiumOptions(): LaunchOptions {
+  return { executablePath: chromiumPath(), args: CHROMIUM_FLAGS, chromiumSandbox: process.getuid?.() !== 0 };
+}
+
+/** Serves the page from the build that `MARKDOWN_MCP_WEB` names, if any, which saves relinking the hub. */
+export async function overridePageBuild(context: BrowserContext): Promise<void> {
+  const build = process.env.MARKDOWN_MCP_WEB;
+  if (!build) return;
+  const fileOf = ({ pathname }: URL) => join(build, pathname === "/" ? "index.html" : pathname);
+  await context.route(
+    (url) => existsSync(fileOf(url)),
+    (route) => route.fulfill({ path: fileOf(new URL(route.request().url())) }),
+  );
+}
