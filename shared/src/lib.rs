@@ -1,7 +1,9 @@
 //! What the hub, the bridge and the page agree on: wire types, settings, state paths and limits.
 
 mod fault;
+pub mod feedback_text;
 pub mod limits;
+pub mod paths;
 pub mod settings;
 mod time;
 pub mod wire;

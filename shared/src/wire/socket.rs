@@ -46,6 +46,18 @@ pub enum SocketMessage {
     },
 }
 
+/// The one line that a starting hub prints before it closes its standard output.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "camelCase")]
+pub enum Startup {
+    Ready,
+    /// Another hub holds the lock, and its socket accepts connections.
+    AlreadyRunning,
+    Failed {
+        message: String,
+    },
+}
+
 /// What a browser needs to reach the person's screen, and what tells us that it cannot.
 pub const DESKTOP_VARIABLES: [&str; 14] = [
     "BROWSER",
