@@ -1,0 +1,31 @@
+import vue from '@vitejs/plugin-vue';
+import { defineConfig } from 'vite';
+import { gzipAssets, inlineEntryStyles, thirdPartyLicences, woff2Only } from './web/build-plugins.ts';
+
+export default defineConfig({
+  root: 'web',
+  plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), inlineEntryStyles(), thirdPartyLicences(), gzipAssets()],
+  worker: { format: 'es' },
+  build: {
+    outDir: '../web-dist',
+    emptyOutDir: true,
+    // The first browsers with the CSS Custom Highlight API and light-dark().
+    target: ['chrome123', 'firefox140', 'safari17.5'],
+    modulePreload: { polyfill: false },
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 1500,
+    rolldownOptions: {
+      output: {
+        // Each library is a file of its own, so that a change to the page leaves those files alone.
+        codeSplitting: {
+          groups: [
+            { name: 'vue', test: /node_modules[\\/]@?vue[\\/]/, priority: 2 },
+            // One request before the first paint.
+            { name: 'page', tags: ['$initial'], priority: 1 },
+          ],
+        },
+      },
+    },
+  },
+});

@@ -1,0 +1,67 @@
+/** What makes web-dist small, quick to load, and the same on every machine. */
+import { readdirSync, readFileSync } from 'node:fs';
+import { gzipSync } from 'fflate';
+import type { Plugin } from 'vite';
+
+/** KaTeX lists each font in three formats, and every supported browser takes the first. */
+export function woff2Only(): Plugin {
+  return {
+    name: 'woff2-only',
+    enforce: 'pre',
+    transform: {
+      filter: { id: /katex.*\.css/ },
+      handler: (css) => css.replace(/,\s*url\([^)]+\.(woff|ttf)\)\s*format\([^)]+\)/g, ''),
+    },
+  };
+}
+
+/** Saves a request before the first paint. */
+export function inlineEntryStyles(): Plugin {
+  return {
+    name: 'inline-entry-styles',
+    transformIndexHtml: {
+      order: 'post',
+      handler: (html, { bundle = {} }) =>
+        html.replace(/<link rel="stylesheet"[^>]* href="\/([^"]+)">/g, (link, name: string) => {
+          const styles = bundle[name];
+          if (styles?.type !== 'asset') return link;
+          delete bundle[name];
+          return `<style>${String(styles.source).trim()}</style>`;
+        }),
+    },
+  };
+}
+
+/** The page ships the `dependencies` of package.json, and nothing of its `devDependencies`. */
+export function thirdPartyLicences(): Plugin {
+  return {
+    name: 'third-party-licences',
+    generateBundle() {
+      const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: object };
+      const texts = Object.keys(dependencies).flatMap((name) => {
+        const files = readdirSync(`node_modules/${name}`).filter((file) => /licen[cs]e|notice/i.test(file));
+        if (files.length === 0) this.error(`${name} has no licence file`);
+        return files.sort().map((file) => `==== ${name}: ${file} ====\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}\n`);
+      });
+      this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENSES.txt', source: texts.join('\n') });
+    },
+  };
+}
+
+/** The hub serves `NAME.gz` for `NAME`. Node's own zlib gives different bytes on different processors. */
+export function gzipAssets(): Plugin {
+  return {
+    name: 'gzip-assets',
+    generateBundle: {
+      order: 'post',
+      handler(_options, bundle) {
+        for (const [name, file] of Object.entries(bundle)) {
+          if (!/\.(m?js|css)$/.test(name)) continue;
+          const source = gzipSync(Buffer.from(file.type === 'chunk' ? file.code : file.source), { level: 9, mtime: 0 });
+          delete bundle[name];
+          this.emitFile({ type: 'asset', fileName: `${name}.gz`, source });
+        }
+      },
+    },
+  };
+}

@@ -1,0 +1,80 @@
+<script setup lang="ts">
+import { computed, defineAsyncComponent, watch } from 'vue';
+import { sidebarIsDrawer, sidebarOpen } from '../session/layout';
+import { environment, view } from '../session/state';
+import OutlinePanel from './OutlinePanel.vue';
+import { panel, type PanelName } from './panels';
+
+const PANELS = {
+  files: { label: 'Files', component: defineAsyncComponent(() => import('./FilesPanel.vue')) },
+  outline: { label: 'Outline', component: OutlinePanel },
+  history: { label: 'History', component: defineAsyncComponent(() => import('./HistoryPanel.vue')) },
+};
+
+const folderCount = computed(() => environment.value?.folders.length ?? 0);
+const offered = computed((): PanelName[] => [
+  ...(folderCount.value > 0 ? (['files'] as const) : []),
+  ...(view.value ? (['outline', 'history'] as const) : []),
+]);
+const shown = computed(() => (offered.value.includes(panel.value) ? panel.value : offered.value[0]));
+
+watch(folderCount, (now, before) => now > before && (panel.value = 'files'));
+watch(
+  () => shown.value === 'files' && !view.value,
+  (onlyFiles) => onlyFiles && (sidebarOpen.value = true),
+  { immediate: true },
+);
+</script>
+
+<template>
+  <nav v-if="shown && (sidebarOpen || !sidebarIsDrawer)" class="side-bar" aria-label="Contents">
+    <div class="panel-names">
+      <button v-for="name in offered" :key="name" type="button" :aria-current="name === shown" @click="panel = name">
+        {{ PANELS[name].label }}
+      </button>
+    </div>
+    <component :is="PANELS[shown].component" />
+  </nav>
+</template>
+
+<style>
+.side-bar {
+  display: flex;
+  flex: 1;
+  flex-direction: column;
+  min-height: 0;
+}
+
+.panel-names {
+  display: flex;
+  margin-bottom: 0.5rem;
+  padding-left: 0.375rem;
+
+  button {
+    padding: 0.3125rem 0.4375rem;
+    border: 0;
+    border-radius: var(--radius);
+    background: none;
+    color: var(--text-muted);
+    font: 500 var(--size-small) / 1.3 var(--font-interface);
+    cursor: pointer;
+
+    &:hover {
+      background: var(--hover);
+    }
+
+    &[aria-current='true'] {
+      color: var(--text);
+      text-decoration: underline 1.5px;
+      text-underline-offset: 0.5em;
+    }
+  }
+}
+
+.panel-note {
+  flex: 1;
+  margin: 0.25rem 0.8125rem;
+  color: var(--text-muted);
+  font-size: 0.8125rem;
+}
+</style>

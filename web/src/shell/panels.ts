@@ -1,0 +1,24 @@
+/** Which dialog is open, and what the sidebar shows. */
+import { ref } from 'vue';
+import { sidebarIsDrawer, sidebarOpen } from '../session/layout';
+import { entryLink } from '../session/stage';
+
+export type DialogName = 'palette' | 'help' | 'settings' | 'source' | 'export';
+export type PanelName = 'outline' | 'files' | 'history';
+
+export const dialog = ref<DialogName | null>(null);
+export const panel = ref<PanelName>(entryLink.has('folder') ? 'files' : 'outline');
+
+/** Shows a panel and puts the keyboard there. */
+export function openPanel(name: PanelName): void {
+  panel.value = name;
+  sidebarOpen.value = true;
+  requestAnimationFrame(() => document.querySelector<HTMLElement>('#sidebar [role=tree]')?.focus());
+}
+
+/** The person chose something in the sidebar, which as a drawer would now cover it. */
+export function leaveDrawer(): void {
+  if (!sidebarIsDrawer.value) return;
+  sidebarOpen.value = false;
+  document.getElementById('document')?.focus({ preventScroll: true });
+}

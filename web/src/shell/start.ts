@@ -1,0 +1,15 @@
+import '../styles/controls.css';
+import { createApp } from 'vue';
+import App from '../App.vue';
+import { startDelivering } from '../session/events';
+import { reportPresence } from '../session/presence';
+import { checkFiguresWhenIdle } from './figure-checks';
+import { startNavigation } from './navigation';
+
+export function startShell(): void {
+  reportPresence();
+  startNavigation();
+  checkFiguresWhenIdle();
+  startDelivering();
+  createApp(App).mount('#app');
+}
