@@ -2,5 +2,6 @@
 //!
 //! Nothing here touches a disk, a clock or a socket.
 
+pub mod compare;
 pub mod source;
 pub mod splice;

@@ -1,0 +1,109 @@
+//! The pass over words: which survived, wherever they went, and which replaced which.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::coarse::Sides;
+use super::gaps::Gaps;
+use super::links::Links;
+use super::sequence::{PHRASE, Run};
+use super::words::Word;
+
+/// In indices of words.
+pub struct Alignment {
+    /// In the old order.
+    pub kept: Vec<Kept>,
+    /// In no order. Words that are neither kept nor replaced were deleted or inserted.
+    pub replaced: Vec<Replacement>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Kept {
+    pub run: Run,
+    pub moved: bool,
+}
+
+pub struct Replacement {
+    pub old: Range<usize>,
+    pub new: Range<usize>,
+}
+
+pub fn align(sides: &Sides) -> Alignment {
+    let mut links = Links::new(&sides.old, &sides.new);
+    sides.settled.iter().for_each(|&run| links.link(run));
+    links.link_unique(PHRASE, |_| true);
+    links.grow_forward(Word::starts_unit);
+    links.grow_backward(Word::starts_unit);
+    unlink_coincidences(&mut links, &sides.settled);
+
+    let replaced = Gaps::fill(&mut links);
+    let runs = links.runs();
+    let in_place = links.in_place(&runs);
+    let moved = |run: Run| in_place.binary_search_by_key(&run.old, |it| it.old).is_err();
+    let kept = runs.into_iter().map(|run| Kept { run, moved: moved(run) }).collect();
+    Alignment { kept, replaced }
+}
+
+/// Unrelated paragraphs share phrases too. A short run is believed only if its units share enough.
+fn unlink_coincidences(links: &mut Links, settled: &[Run]) {
+    /// About a sentence, or this share of the units.
+    const ENOUGH_IN_PLACE: (usize, f32) = (40, 0.4);
+    const ENOUGH_MOVED: (usize, f32) = (60, 0.6);
+
+    let old = Units::of(links.old, settled.iter().map(|run| run.old));
+    let new = Units::of(links.new, settled.iter().map(|run| run.new));
+    let units = |(at, other): (usize, usize)| (old.of_word[at], new.of_word[other]);
+    let runs = links.runs();
+    let mut shared: HashMap<_, usize> = HashMap::new();
+    for run in &runs {
+        let pairs: Vec<_> = run.pairs().collect();
+        for part in pairs.chunk_by(|&a, &b| units(a) == units(b)) {
+            let weight: usize = part.iter().map(|&(at, _)| links.old[at].weight).sum();
+            *shared.entry(units(part[0])).or_default() += weight;
+        }
+    }
+    let in_place = links.in_place(&runs);
+    for run in runs {
+        let (enough, share) = match in_place.binary_search_by_key(&run.old, |it| it.old) {
+            Ok(_) => ENOUGH_IN_PLACE,
+            Err(_) => ENOUGH_MOVED,
+        };
+        let is_supported = |pair| {
+            let (shared, (at, other)) = (shared[&units(pair)], units(pair));
+            let mean = (old.weights[at] + new.weights[other]) as f32 / 2.0;
+            shared >= enough || shared as f32 >= share * mean
+        };
+        let is_whole = old.are_whole(run.in_old()) && new.are_whole(run.in_new());
+        if !(is_whole || links.weight(run) >= enough || run.pairs().any(is_supported)) {
+            links.unlink(run);
+        }
+    }
+}
+
+struct Units {
+    of_word: Vec<usize>,
+    weights: Vec<usize>,
+}
+
+impl Units {
+    /// Each of the `settled` words is a unit by itself.
+    fn of(words: &[Word], settled: impl Iterator<Item = usize>) -> Self {
+        let mut starts: Vec<_> = words.iter().map(Word::starts_unit).chain([true]).collect();
+        settled.for_each(|at| starts[at..at + 2].fill(true));
+        let mut units = Self { of_word: Vec::with_capacity(words.len()), weights: vec![0] };
+        for (word, starts) in words.iter().zip(starts) {
+            if starts {
+                units.weights.push(0);
+            }
+            let unit = units.weights.len() - 1;
+            units.weights[unit] += word.weight;
+            units.of_word.push(unit);
+        }
+        units
+    }
+
+    fn are_whole(&self, words: Range<usize>) -> bool {
+        let is_edge = |at: usize| at == 0 || self.of_word.get(at) != self.of_word.get(at - 1);
+        is_edge(words.start) && is_edge(words.end)
+    }
+}

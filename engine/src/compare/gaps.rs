@@ -1,0 +1,241 @@
+//! Pairing what lies between the sure runs: by likeness first, then by place.
+
+use std::ops::Range;
+
+use super::alignment::Replacement;
+use super::links::Links;
+use super::sequence::{Run, common_runs, gaps, heaviest_chain};
+use super::words::{Starts, Word, keys_of, weight_of};
+
+pub struct Gaps<'a, 'w> {
+    links: &'a mut Links<'w>,
+    old_free: Vec<bool>,
+    new_free: Vec<bool>,
+    replaced: Vec<Replacement>,
+}
+
+impl<'a, 'w> Gaps<'a, 'w> {
+    /// Adds to `links`, and returns the replacements. The first and last words must be linked.
+    pub fn fill(links: &'a mut Links<'w>) -> Vec<Replacement> {
+        let runs = links.runs();
+        let in_place = links.in_place(&runs);
+        let (old_free, new_free) = (vec![true; links.old.len()], vec![true; links.new.len()]);
+        let mut this = Self { links, old_free, new_free, replaced: Vec::new() };
+        runs.iter().for_each(|run| this.take(run.in_old(), run.in_new()));
+
+        let mut torn = Vec::new();
+        for pair in runs.windows(2) {
+            let (before, after) = pair[0].gap_to(pair[1]);
+            let after_first = after.start..after.start + free_count(&this.new_free[after.start..]);
+            if after_first == after {
+                this.pair(before, after, Ties::Both, true);
+            } else {
+                let count = free_count(this.new_free[..after.end].iter().rev());
+                torn.push((before, after_first, after.end - count..after.end));
+            }
+        }
+        // Where a move parted two runs, the old gap may have gone with either.
+        for (before, after_first, before_second) in &torn {
+            this.pair(before.clone(), after_first.clone(), Ties::Start, false);
+            this.pair(before.clone(), before_second.clone(), Ties::End, false);
+        }
+        // A heading goes with the text below it, even under a new name.
+        for (before, _, before_second) in torn {
+            let old = fragments(this.links.old, &this.old_free, before).pop();
+            let new = fragments(this.links.new, &this.new_free, before_second).pop();
+            if let Some((old, new)) = old.zip(new)
+                && this.are_headings(&old, &new) == (true, true)
+            {
+                this.compare(old, new, false);
+            }
+        }
+        for pair in in_place.windows(2) {
+            let (before, after) = pair[0].gap_to(pair[1]);
+            this.pair(before, after, Ties::Both, true);
+        }
+        this.replaced
+    }
+
+    fn pair(&mut self, before: Range<usize>, after: Range<usize>, ties: Ties, by_place: bool) {
+        let old = fragments(self.links.old, &self.old_free, before.clone());
+        let new = fragments(self.links.new, &self.new_free, after.clone());
+        if old.is_empty() || new.is_empty() {
+            return;
+        }
+        // Fragments that go on with the same unit as a run are that unit's, whatever they say.
+        let go_on = |old: usize, new: usize| {
+            !self.links.old[old].starts_unit() && !self.links.new[new].starts_unit()
+        };
+        let at_start = ties != Ties::End && go_on(before.start, after.start);
+        let at_end = ties != Ties::Start && go_on(before.end, after.end);
+        let is_tied = |old: &Range<usize>, new: &Range<usize>| {
+            at_start && (old.start, new.start) == (before.start, after.start)
+                || at_end && (old.end, new.end) == (before.end, after.end)
+        };
+        let alike = self.alike(&old, &new, is_tied);
+        for run in &alike {
+            self.compare(old[run.old].clone(), new[run.new].clone(), true);
+        }
+        if by_place {
+            for (before, after) in gaps(&alike, old.len(), new.len()) {
+                self.pair_by_place(&old[before], &new[after]);
+            }
+        }
+    }
+
+    /// The fragments that are versions of each other, in order, as runs of one.
+    fn alike(
+        &self,
+        old: &[Range<usize>],
+        new: &[Range<usize>],
+        is_tied: impl Fn(&Range<usize>, &Range<usize>) -> bool,
+    ) -> Vec<Run> {
+        /// In thousandths of the words that two fragments share.
+        const ALIKE: usize = 450;
+        /// How far from its own place a fragment is looked for in a long gap.
+        const REACH: usize = 16;
+
+        let bags = |words: &[Word], fragments: &[Range<usize>]| -> Vec<Bag> {
+            fragments.iter().map(|fragment| Bag::of(&words[fragment.clone()])).collect()
+        };
+        let (old_bags, new_bags) = (bags(self.links.old, old), bags(self.links.new, new));
+        let reach = if old.len().min(new.len()) <= 4 * REACH { new.len() } else { REACH };
+        let mut candidates = Vec::new();
+        for (at, bag) in old_bags.iter().enumerate() {
+            let level = at * new.len() / old.len();
+            for other in level.saturating_sub(reach)..(level + reach + 1).min(new.len()) {
+                let tie = if is_tied(&old[at], &new[other]) { ALIKE } else { 0 };
+                let likeness = bag.likeness(&new_bags[other]) + tie;
+                if likeness >= ALIKE {
+                    // Squared, so that one close match beats two loose ones. Nearness settles ties.
+                    let distance = level.abs_diff(other).min(ALIKE);
+                    candidates.push((at, other, likeness * likeness - distance));
+                }
+            }
+        }
+        let chain = heaviest_chain(candidates.iter().copied()).into_iter();
+        chain.map(|at| Run { old: candidates[at].0, new: candidates[at].1, len: 1 }).collect()
+    }
+
+    /// A few units that stand where a few others stood replaced them. Many are just other text.
+    fn pair_by_place(&mut self, old: &[Range<usize>], new: &[Range<usize>]) {
+        const FEW: usize = 4;
+        let (Some(first_old), Some(first_new)) = (old.first(), new.first()) else { return };
+        if old.len() > FEW {
+            return;
+        }
+        match self.are_headings(first_old, first_new) {
+            (false, true) | (true, false) => {}
+            (is_heading, _) if is_heading || old.len() == new.len() => {
+                self.compare(first_old.clone(), first_new.clone(), false);
+                self.pair_by_place(&old[1..], &new[1..]);
+            }
+            _ => {
+                let old = leading_stretch(self.links.old, old);
+                let new = leading_stretch(self.links.new, &new[..new.len().min(2 * FEW)]);
+                self.compare(old, new, false);
+            }
+        }
+    }
+
+    /// Links the words that two versions of a passage share; the rest replace each other.
+    fn compare(&mut self, before: Range<usize>, after: Range<usize>, are_alike: bool) {
+        let (old, new) = (&self.links.old[before.clone()], &self.links.new[after.clone()]);
+        let mut runs = common_runs(&keys_of(old), &keys_of(new));
+        let shared: usize = runs.iter().map(|run| weight_of(&old[run.in_old()])).sum();
+        let are_related = are_alike || 2 * shared >= weight_of(old).min(weight_of(new));
+
+        // A comma or an "a" in the midst of new text is there by chance.
+        let changes: Vec<_> = gaps(&runs, old.len(), new.len())
+            .map(|(before, after)| weight_of(&old[before]).max(weight_of(&new[after])))
+            .collect();
+        let mut around = changes.windows(2).map(|pair| pair[0].min(pair[1]));
+        runs.retain(|run| {
+            let change = around.next().unwrap_or(0);
+            change == 0 || are_related && 4 * weight_of(&old[run.in_old()]) >= change
+        });
+
+        for (old, new) in gaps(&runs, old.len(), new.len()) {
+            if !old.is_empty() && !new.is_empty() {
+                self.replaced.push(Replacement {
+                    old: before.start + old.start..before.start + old.end,
+                    new: after.start + new.start..after.start + new.end,
+                });
+            }
+        }
+        runs.iter().for_each(|run| self.links.link(run.shifted(before.start, after.start)));
+        self.take(before, after);
+    }
+
+    fn are_headings(&self, old: &Range<usize>, new: &Range<usize>) -> (bool, bool) {
+        let is_heading = |word: &Word| word.starts == Starts::Heading;
+        (is_heading(&self.links.old[old.start]), is_heading(&self.links.new[new.start]))
+    }
+
+    fn take(&mut self, old: Range<usize>, new: Range<usize>) {
+        self.old_free[old].fill(false);
+        self.new_free[new].fill(false);
+    }
+}
+
+/// The ends at which an old and a new gap touch the same run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ties {
+    Start,
+    End,
+    Both,
+}
+
+fn free_count<'a>(free: impl IntoIterator<Item = &'a bool>) -> usize {
+    free.into_iter().take_while(|&&is_free| is_free).count()
+}
+
+/// The free words of `gap`, cut where units start.
+fn fragments(words: &[Word], free: &[bool], gap: Range<usize>) -> Vec<Range<usize>> {
+    let mut fragments: Vec<Range<usize>> = Vec::new();
+    for at in gap.filter(|&at| free[at]) {
+        match fragments.last_mut() {
+            Some(last) if last.end == at && !words[at].starts_unit() => last.end += 1,
+            _ => fragments.push(at..at + 1),
+        }
+    }
+    fragments
+}
+
+/// The first of `fragments`, with those that follow it directly under the same heading.
+fn leading_stretch(words: &[Word], fragments: &[Range<usize>]) -> Range<usize> {
+    let follows = |pair: &&[Range<usize>]| {
+        pair[0].end == pair[1].start && words[pair[1].start].starts != Starts::Heading
+    };
+    fragments[0].start..fragments[fragments.windows(2).take_while(follows).count()].end
+}
+
+/// Words without their order.
+struct Bag {
+    sorted: Vec<(u64, usize)>,
+    weight: usize,
+}
+
+impl Bag {
+    fn of(words: &[Word]) -> Self {
+        let mut sorted: Vec<_> = words.iter().map(|word| (word.key, word.weight)).collect();
+        sorted.sort_unstable();
+        Self { sorted, weight: weight_of(words) }
+    }
+
+    /// The shared part of both, in thousandths.
+    fn likeness(&self, other: &Self) -> usize {
+        // Sizes this far apart cannot be alike, and one huge unit is not walked for each small one.
+        if self.weight.max(other.weight) > 4 * self.weight.min(other.weight) {
+            return 0;
+        }
+        let (mut mine, mut theirs, mut shared) = (0, 0, 0);
+        while mine < self.sorted.len() && theirs < other.sorted.len() {
+            let ((key, weight), (other_key, _)) = (self.sorted[mine], other.sorted[theirs]);
+            shared += if key == other_key { weight } else { 0 };
+            mine += usize::from(key <= other_key);
+            theirs += usize::from(other_key <= key);
+        }
+        2000 * shared / (self.weight + other.weight).max(1)
+    }
+}
