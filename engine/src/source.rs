@@ -25,7 +25,8 @@ impl Default for FileEncoding {
 }
 
 /// The byte order mark stays in the text, so that offsets into a UTF-8 file are the file's own.
-pub fn decode(bytes: &[u8]) -> Decoded {
+pub fn decode(bytes: impl AsRef<[u8]>) -> Decoded {
+    let bytes = bytes.as_ref();
     let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
     let (text, lossy) = encoding.decode_without_bom_handling(bytes);
     Decoded { text: text.into_owned(), encoding: FileEncoding(encoding), lossy }

@@ -1,12 +1,29 @@
 //! The edits that turn one list into another: how blocks, and all that lies over them, reach a page.
 
-use std::hash::Hash;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-use imara_diff::{Algorithm, Diff, InternedInput};
 use shared::wire::Splice;
+
+use crate::compare::{common_runs, gaps};
 
 pub fn splices<T: Hash + Eq + Clone>(old: &[T], new: &[T]) -> Vec<Splice<T>> {
     splices_by(old, new, |item| item, T::clone)
+}
+
+/// How many bytes two texts share at the start, and how many more at the end.
+pub fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
+    // Comparing whole chunks lets the compiler use `memcmp`.
+    const CHUNK: usize = 256;
+    let shorter = old.len().min(new.len());
+    let whole =
+        old.chunks(CHUNK).zip(new.chunks(CHUNK)).take_while(|(a, b)| a == b).count() * CHUNK;
+    let head = (whole.min(shorter)..shorter).find(|&at| old[at] != new[at]).unwrap_or(shorter);
+    let (old, new) = (&old[head..], &new[head..]);
+    let shorter = shorter - head;
+    let whole =
+        old.rchunks(CHUNK).zip(new.rchunks(CHUNK)).take_while(|(a, b)| a == b).count() * CHUNK;
+    let differs = |&back: &usize| old[old.len() - 1 - back] != new[new.len() - 1 - back];
+    (head, (whole.min(shorter)..shorter).find(differs).unwrap_or(shorter))
 }
 
 /// Compares items by `key`, and sends those that are new as `wire` makes them.
@@ -14,7 +31,7 @@ pub fn splices_by<'a, T, K: Hash + Eq, W>(
     old: &'a [T],
     new: &'a [T],
     key: impl Fn(&'a T) -> K,
-    wire: impl Fn(&T) -> W,
+    wire: impl Fn(&'a T) -> W,
 ) -> Vec<Splice<W>> {
     // Trimming first keeps the hashing to the size of the edit.
     let same = |(a, b): &(&'a T, &'a T)| key(a) == key(b);
@@ -23,18 +40,18 @@ pub fn splices_by<'a, T, K: Hash + Eq, W>(
     let tail = old.iter().rev().zip(new.iter().rev()).take_while(same).count();
     let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
 
-    let mut input = InternedInput::default();
-    input.update_before(old.iter().map(&key));
-    input.update_after(new.iter().map(&key));
-    Diff::compute(Algorithm::Myers, &input)
-        .hunks()
-        .map(|hunk| Splice {
-            at: head + hunk.after.start as usize,
-            remove: hunk.before.len(),
-            insert: new[hunk.after.start as usize..hunk.after.end as usize]
-                .iter()
-                .map(&wire)
-                .collect(),
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    let digests =
+        |items: &'a [T]| items.iter().map(|item| hasher.hash_one(key(item))).collect::<Vec<_>>();
+    let mut runs = common_runs(&digests(old), &digests(new));
+    // Equal digests are not proof.
+    runs.retain(|run| run.pairs().all(|(before, after)| key(&old[before]) == key(&new[after])));
+    gaps(&runs, old.len(), new.len())
+        .filter(|(before, after)| !before.is_empty() || !after.is_empty())
+        .map(|(before, after)| Splice {
+            at: head + after.start,
+            remove: before.len(),
+            insert: new[after].iter().map(&wire).collect(),
         })
         .collect()
 }
