@@ -5,7 +5,8 @@ import { gzipAssets, inlineEntryStyles, thirdPartyLicences, woff2Only } from './
 export default defineConfig({
   root: 'web',
   plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), inlineEntryStyles(), thirdPartyLicences(), gzipAssets()],
-  worker: { format: 'es' },
+  // Mermaid is a few hundred files, of which a diagram loads those it needs.
+  worker: { format: 'es', rolldownOptions: { output: { chunkFileNames: 'assets/mermaid/[name]-[hash].js' } } },
   build: {
     outDir: '../web-dist',
     emptyOutDir: true,
@@ -20,9 +21,8 @@ export default defineConfig({
         // Each library is a file of its own, so that a change to the page leaves those files alone.
         codeSplitting: {
           groups: [
-            { name: 'vue', test: /node_modules[\\/]@?vue[\\/]/, priority: 2 },
-            // One request before the first paint.
-            { name: 'page', tags: ['$initial'], priority: 1 },
+            { name: 'vue', test: /node_modules[\\/]@?vue[\\/]/ },
+            { name: 'katex', test: /node_modules[\\/]katex[\\/]/ },
           ],
         },
       },

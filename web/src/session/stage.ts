@@ -9,13 +9,15 @@ import { setTheme } from './theme';
 
 export const documentView = createDocumentView(document.getElementById('document') as HTMLElement);
 
-/** What the page's address held when it was opened. */
-export const entryLink = new URLSearchParams(location.hash.slice(1));
-
 let shown: View | null = null;
 let serial = 0;
 /** False while the text on screen is still that of the file before. */
 let painted = false;
+
+/** The path that the page's address names. */
+export function addressed(kind: 'file' | 'folder'): string | undefined {
+  return new URLSearchParams(location.hash.slice(1)).get(kind) ?? undefined;
+}
 
 export function latestOf(path: string): View {
   return { path, revision: null, against: { type: 'lastLook' }, tracked: 'marked' };
@@ -74,6 +76,6 @@ export function receive(event: HubEvent): void {
 
 /** The file in the page's address, or else the one that was read last. */
 function firstView(): View | null {
-  const path = entryLink.get('file') ?? load<string>(localStorage, 'lastFile');
+  const path = addressed('file') ?? load<string>(localStorage, 'lastFile');
   return path ? latestOf(path) : null;
 }

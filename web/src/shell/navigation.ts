@@ -2,8 +2,8 @@
 import { computed, shallowRef, watch } from 'vue';
 import { listen } from '../session/events';
 import { ask, request } from '../session/requests';
-import { documentView, entryLink, latestOf, rememberPlace, show } from '../session/stage';
-import { activeTab, connection, tabs, view } from '../session/state';
+import { addressed, documentView, latestOf, rememberPlace, show } from '../session/stage';
+import { activeTab, tabs, view } from '../session/state';
 import { reportFailure, toast } from '../session/toasts';
 import type { Place } from '../view';
 import type { BlockId, Tab } from '../wire';
@@ -40,7 +40,7 @@ export function closeTab(path: string): void {
   if (path === view.value?.path) markAsReadIfSeen();
   request({ type: 'closeTab', path }).then(() => {
     closedPaths.value = [...closedPaths.value, path];
-    toast(`Closed ${fileName(path)}`, { label: 'Reopen', run: () => void openFile(path).catch(reportFailure) });
+    offerToReopen(path);
   }, reportFailure);
 }
 
@@ -57,26 +57,30 @@ export async function jumpTo(path: string, block: BlockId | null): Promise<void>
 
 export function startNavigation(): void {
   let known: Tab[] = [];
-  // A link that the hub handed out may name a tab that was closed since.
-  let linkedFile = entryLink.has('code') ? entryLink.get('file') : null;
+  let isFirstList = true;
   listen((event) => {
     if (event.type === 'attention') drawAttention(event.path);
     if (event.type !== 'tabs') return;
-    if (linkedFile && !hasTab(linkedFile)) openFile(linkedFile).catch(reportFailure);
+    const linked = isFirstList && addressed('file');
+    if (linked && !hasTab(linked)) offerToReopen(linked);
     keepATabSelected(known);
-    linkedFile = null;
+    isFirstList = false;
     known = tabs.value;
   });
 
   watch(() => view.value?.path, writeAddress);
   documentView.on('link', (href) => void followLink(href).catch(reportFailure));
-  addEventListener('popstate', ({ state }) => void revisit(state as Visit | null).catch(reportFailure));
+  addEventListener('popstate', ({ state }) => revisit(state as Visit | null));
   addEventListener('pagehide', rememberPlace);
   addEventListener('scrollend', rememberPlace);
 }
 
 function hasTab(path: string): boolean {
   return tabs.value.some((tab) => tab.path === path);
+}
+
+function offerToReopen(path: string): void {
+  toast(`${fileName(path)} was closed`, { label: 'Reopen', run: () => void openFile(path).catch(reportFailure) });
 }
 
 /** When the tab on screen goes, its neighbour takes its place. */
@@ -101,12 +105,8 @@ function drawAttention(path: string): void {
 }
 
 function writeAddress(path: string | undefined): void {
-  if (addressedFile() === path) return;
+  if (addressed('file') === path) return;
   history.replaceState(null, '', path ? `#${new URLSearchParams({ file: path })}` : location.pathname);
-}
-
-function addressedFile(): string | undefined {
-  return new URLSearchParams(location.hash.slice(1)).get('file') ?? undefined;
 }
 
 function leaveByLink(): void {
@@ -125,11 +125,14 @@ async function followLink(href: string): Promise<void> {
   else if (!file) scrollTo(0, 0);
 }
 
-async function revisit(visit: Visit | null): Promise<void> {
-  const path = addressedFile();
-  // Without access, the address holds a new entry code, and only a fresh start reads the rest of it.
-  if (connection.value === 'noAccess') return location.reload();
-  if (!path) return;
-  await openFile(path, visit?.place?.block);
+function revisit(visit: Visit | null): void {
+  const path = addressed('file');
+  if (!path || tabs.value.length === 0) return;
+  // Any site can make such an address, so it opens no file by itself.
+  if (!hasTab(path)) {
+    writeAddress(view.value?.path);
+    return offerToReopen(path);
+  }
+  selectTab(path, visit?.place?.block);
   if (visit?.place) documentView.restore(visit.place);
 }

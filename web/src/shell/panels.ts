@@ -1,13 +1,13 @@
 /** Which dialog is open, and what the sidebar shows. */
 import { ref } from 'vue';
 import { sidebarIsDrawer, sidebarOpen } from '../session/layout';
-import { entryLink } from '../session/stage';
+import { addressed } from '../session/stage';
 
 export type DialogName = 'palette' | 'help' | 'settings' | 'source' | 'export';
 export type PanelName = 'outline' | 'files' | 'history';
 
 export const dialog = ref<DialogName | null>(null);
-export const panel = ref<PanelName>(entryLink.has('folder') ? 'files' : 'outline');
+export const panel = ref<PanelName>(addressed('folder') ? 'files' : 'outline');
 
 /** Shows a panel and puts the keyboard there. */
 export function openPanel(name: PanelName): void {
