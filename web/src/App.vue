@@ -12,7 +12,7 @@ import SideBar from './shell/SideBar.vue';
 import StatusDock from './shell/StatusDock.vue';
 import TopBar from './shell/TopBar.vue';
 
-//REVIEW
+const ReviewLayer = defineAsyncComponent(() => import('./review/ReviewLayer.vue'));
 const WelcomeCard = defineAsyncComponent(() => import('./shell/WelcomeCard.vue'));
 const DIALOGS = {
   palette: defineAsyncComponent(() => import('./shell/SearchPalette.vue')),
@@ -46,7 +46,7 @@ watchEffect(() => {
   <Teleport to="#bar-content"><TopBar /></Teleport>
   <Teleport to="#sidebar"><SideBar /></Teleport>
   <Teleport to="#instead-of-document"><EmptySheet /></Teleport>
-  <!--REVIEW-->
+  <ReviewLayer />
   <StatusDock />
   <WelcomeCard v-if="environment && !environment.settings.firstRunCompleted" :environment="environment" />
   <component :is="DIALOGS[dialog]" v-if="dialog" @close="dialog = null" />
