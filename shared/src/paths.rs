@@ -98,6 +98,11 @@ impl StatePaths {
         self.root.join("browser.pid")
     }
 
+    /// Tells the next hub whether the person has a window open, or has closed it.
+    pub fn window(&self) -> PathBuf {
+        self.root.join("window")
+    }
+
     /// A socket file, or a named pipe on Windows.
     pub fn socket(&self) -> &Path {
         &self.socket

@@ -174,7 +174,11 @@ export type HitKind = "file" | "heading" | "text";
  */
 export type Home = "store" | "file" | "sidecar";
 
-export type HubMessage = { "type": "welcome", version: string, proof: string, imageKey: string, } | { "type": "environment", environment: Environment, } | { "type": "tabs", splices: Array<Splice<Tab>>, } | { "type": "attention", path: string, } | { "type": "folderChanged", path: string, } | { "type": "imageChanged", src: string, } | { "type": "patch", patch: Patch, } | { "type": "overlay", overlay: Overlay, } | { "type": "viewFailed", serial: number, fault: Fault, } | { "type": "response", response: Response, };
+export type HubMessage = { "type": "welcome", version: string, proof: string, imageKey: string, 
+/**
+ * The lasting key, for a page that came with an entry code.
+ */
+key: string | null, } | { "type": "environment", environment: Environment, } | { "type": "tabs", splices: Array<Splice<Tab>>, } | { "type": "attention", path: string, } | { "type": "folderChanged", path: string, } | { "type": "imageChanged", src: string, } | { "type": "patch", patch: Patch, } | { "type": "overlay", overlay: Overlay, } | { "type": "viewFailed", serial: number, fault: Fault, } | { "type": "response", response: Response, };
 
 export type HubStatus = { version: string, pid: number, 
 /**

@@ -65,6 +65,8 @@ pub enum HubMessage {
         version: String,
         proof: String,
         image_key: String,
+        /// The lasting key, for a page that came with an entry code.
+        key: Option<String>,
     },
     Environment {
         environment: Environment,
