@@ -65,7 +65,7 @@ async fn review_plan(mut event: Event) -> Result<()> {
     // Notes that were never collected are about another plan.
     let _ = event.notes_marker().map(fs::remove_file);
     let link = Link::open();
-    let asked = link.ask_for_review(&path, None, Opening::Now, true).await?;
+    let asked = link.ask_for_review(&path, None, Opening::Now).await?;
     let source = || link.text(&path, Action::Source { revision: None });
     let submitted = source().await?;
     let Reviewed { end, feedback, .. } = wait_for_person(&link, &path, asked).await?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use shared::feedback_text;
+use shared::feedback_text::{self, Standing, one_line};
 use shared::wire::{Action, Answer, Command, ExportFormat, Feedback, Opening};
 
 use crate::input::read_text;
@@ -14,15 +14,20 @@ use crate::{Exit, wording};
 
 pub async fn review(path: &Path, note: Option<String>, open: Opening, json: bool) -> Result<Exit> {
     let link = Link::open();
-    let asked = link.ask_for_review(path, note, open, true).await?;
+    let asked = link.ask_for_review(path, note, open).await?;
     if !asked.is_over() {
         let page = wording::link(&asked.preview);
         eprintln!("Waiting for a review of {}\n{page}", asked.preview.path.display());
+        // The last verdict may have come while nobody was waiting.
+        if asked.feedback.earlier_round.is_some() {
+            eprintln!("\n{}", feedback_text::details(&asked.feedback));
+            link.acknowledge(Receipt::of(&asked.feedback, true)).await;
+        }
     }
     let feedback = until_over(&link, path, asked).await?.feedback;
     print_feedback(&feedback, json)?;
     link.acknowledge(Receipt::of(&feedback, true)).await;
-    Ok(Exit::success_if(feedback.approved))
+    Ok(Exit::success_if(feedback_text::standing(&feedback) == Standing::Approved))
 }
 
 /// Waits for as long as the person takes.
@@ -41,8 +46,13 @@ pub async fn feedback(path: &Path, json: bool) -> Result<Exit> {
 
 pub async fn check(path: &Path) -> Result<Exit> {
     let feedback = Link::open().feedback(path).await?;
+    let finding = if feedback.approved {
+        format!("approved: this text of {}", one_line(&feedback.path.to_string_lossy()))
+    } else {
+        feedback_text::headline(&feedback)
+    };
     // The exit code is the answer, whether or not anybody reads this.
-    let _ = print_line(&feedback_text::headline(&feedback));
+    let _ = print_line(&finding);
     Ok(Exit::success_if(feedback.approved))
 }
 

@@ -43,7 +43,7 @@ pub async fn once(paths: Vec<PathBuf>, open: Opening) -> Result<Exit> {
     let files = files_in(&link, paths).await?;
     let mut waits = tokio::task::JoinSet::new();
     for (path, open) in files.iter().cloned().zip(first_only(open)) {
-        let asked = link.ask_for_review(&path, None, open, true).await?;
+        let asked = link.ask_for_review(&path, None, open).await?;
         print_line(&wording::previewing(&asked.preview))?;
         let link = link.clone();
         waits.spawn(async move { until_over(&link, &path, asked).await });

@@ -99,9 +99,9 @@ impl Link {
         path: &Path,
         note: Option<String>,
         open: Opening,
-        opens: bool,
     ) -> Result<Reviewed, Fault> {
-        self.review(Command::Review { path: path.to_owned(), note, wait_ms: 0, open, opens }).await
+        let path = path.to_owned();
+        self.review(Command::Review { path, note, wait_ms: 0, open, opens: true }).await
     }
 
     pub async fn await_verdict(&self, path: &Path, wait: Duration) -> Result<Reviewed, Fault> {
@@ -122,7 +122,8 @@ impl Link {
         self.stopped.notified().await;
     }
 
-    async fn review(&self, command: Command) -> Result<Reviewed, Fault> {
+    /// For `Command::Review`.
+    pub async fn review(&self, command: Command) -> Result<Reviewed, Fault> {
         match self.call(command).await? {
             Answer::Review { end, feedback, preview } => {
                 Ok(Reviewed { end, feedback: *feedback, preview })

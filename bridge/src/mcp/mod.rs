@@ -4,6 +4,7 @@ mod arguments;
 mod catalog;
 mod review;
 mod stdio;
+mod threads;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -15,7 +16,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use shared::limits::RESULT_PAGE_BYTES;
-use shared::wire::{Action, Answer, Command, Opening, Tag};
+use shared::wire::{Action, Answer, Command, Opening};
 use shared::{Fault, VERSION};
 
 use crate::link::{Link, Receipt, unexpected_answer};
@@ -130,38 +131,24 @@ impl Server {
                 let page = given.page()?;
                 wording::contents_page(&self.link.text(&path, Action::Contents).await?, page)?
             }
+            "reply_to_comment" => threads::reply(&self.link, &path, given).await?,
+            "write_comment" => threads::start(&self.link, &path, given).await?,
             _ => {
-                let action = writing_action(tool, given)?;
-                let is_reply = matches!(action, Action::Reply { .. });
-                match self.link.act(&path, action).await? {
-                    Answer::Thread { id } if is_reply => format!("Replied to thread [{id}]."),
-                    Answer::Thread { id } => format!("Started thread [{id}]."),
-                    Answer::Proposed { changes } => format!(
-                        "Proposed {} for the user to accept or reject.",
-                        wording::counted(changes, "tracked change")
-                    ),
-                    _ => return Err(unexpected_answer()),
-                }
+                let Answer::Proposed { changes } =
+                    self.link.act(&path, proposal(tool, given)?).await?
+                else {
+                    return Err(unexpected_answer());
+                };
+                let changes = wording::counted(changes, "tracked change");
+                format!("Proposed {changes} for the user to accept or reject.")
             }
         };
         Ok((text, None))
     }
 }
 
-fn writing_action(tool: &str, given: &Arguments) -> Result<Action, Fault> {
+fn proposal(tool: &str, given: &Arguments) -> Result<Action, Fault> {
     Ok(match tool {
-        "reply_to_comment" => Action::Reply {
-            thread: given.required("thread_id")?,
-            comment: given.required("reply_text")?,
-            addressed: given.optional("addressed")?.unwrap_or(false),
-            draft: None,
-        },
-        "write_comment" => Action::CommentOnMatch {
-            search: given.required("search_string")?,
-            comment: given.required("comment_text")?,
-            tag: given.optional("tag")?.unwrap_or(Tag::Question),
-            in_file: given.optional("in_file")?,
-        },
         "request_changes" => Action::Propose { edits: vec![given.replacement()?] },
         "replace_multiple" => Action::Propose { edits: given.edits()? },
         "replace_all" => Action::ProposeAll { edit: given.replacement()? },

@@ -8,9 +8,9 @@ use std::time::Duration;
 
 use rmcp::model::ProgressNotificationParam;
 use shared::Fault;
-use shared::wire::{Feedback, Opening, WaitEnd};
+use shared::wire::{Command, Feedback, Opening, WaitEnd};
 use tokio::sync::Mutex;
-use tokio::time::Instant;
+use tokio::time::sleep;
 
 use super::arguments::Arguments;
 use super::stdio::Events;
@@ -41,22 +41,24 @@ impl Reviews {
         given: &Arguments,
         context: &Context,
     ) -> Result<Output, Fault> {
-        let deadline = Instant::now() + wait(given, context)?;
-        let note = given.optional("note")?;
-        let opens = !self.continued.lock().await.remove(path);
-        let open = if opens { Opening::Now } else { Opening::Never };
-        let mut reviewed = self.link.ask_for_review(path, note, open, opens).await?;
-        let wait = deadline.saturating_duration_since(Instant::now());
-        if !reviewed.is_over() && !wait.is_zero() {
-            let message = format!("Waiting for the review at {}", reviewed.preview.url);
-            reviewed = tokio::select! {
-                reviewed = self.link.await_verdict(path, wait) => reviewed?,
-                never = report_progress(context, message) => match never {},
-                () = self.events.input_ended() => {
-                    return Err(Fault::failed("The client is closing. The round stays open."));
-                }
-            };
-        }
+        let command = Command::Review {
+            path: path.to_owned(),
+            note: given.optional("note")?,
+            wait_ms: wait(given, context)?.as_millis() as u64,
+            open: Opening::Now,
+            opens: !self.continued.lock().await.remove(path),
+        };
+        let closing = async {
+            self.events.input_ended().await;
+            // A verdict that is there already takes only a moment.
+            sleep(Duration::from_millis(200)).await;
+        };
+        let reviewed = tokio::select! {
+            biased;
+            reviewed = self.link.review(command) => reviewed?,
+            never = report_progress(&self.link, context) => match never {},
+            () = closing => return Err(Fault::failed("The client is closing. The round stays open.")),
+        };
         if reviewed.end == WaitEnd::Pending {
             self.continued.lock().await.insert(path.to_owned());
         }
@@ -118,14 +120,18 @@ fn wait(given: &Arguments, context: &Context) -> Result<Duration, Fault> {
         .map_err(|_| Fault::invalid("The argument `wait_seconds` must be 0 or more."))
 }
 
-async fn report_progress(context: &Context, message: String) -> Infallible {
-    if let Some(token) = context.meta.get_progress_token() {
+/// Its message holds the link, which the person needs if no browser could open.
+async fn report_progress(link: &Link, context: &Context) -> Infallible {
+    if let Some(token) = context.meta.get_progress_token()
+        && let Ok(status) = link.status().await
+    {
+        let message = format!("Waiting for the review at {}", status.url);
         for beat in 1_u32.. {
             let progress = ProgressNotificationParam::new(token.clone(), beat.into());
             if context.peer.notify_progress(progress.with_message(&message)).await.is_err() {
                 break;
             }
-            tokio::time::sleep(PROGRESS_EVERY).await;
+            sleep(PROGRESS_EVERY).await;
         }
     }
     std::future::pending().await

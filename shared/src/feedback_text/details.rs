@@ -51,7 +51,7 @@ fn verdict(feedback: &Feedback) -> Option<String> {
     let age = age.map(|age| format!(", {} ago", duration(age))).unwrap_or_default();
     let subject = if round.stale { ", on an earlier text" } else { "" };
     Some(format!(
-        "Earlier verdict (round {}{age}{subject}; no longer in force) was {outcome}.\n{}",
+        "Earlier verdict (round {}{age}{subject}) was {outcome}.\n{}",
         round.number,
         note.unwrap_or_default()
     ))

@@ -20,10 +20,12 @@ pub fn prompt(feedback: &Feedback) -> String {
     format!("{}\n{}", headline(feedback), details(feedback)).trim_end().to_owned() + "\n"
 }
 
-/// The verdict on the text that the file holds now.
+/// The verdict on the text that the file holds now, unless a later round has put it in question.
 pub fn standing(feedback: &Feedback) -> Standing {
     match &feedback.round {
-        _ if feedback.approved => Standing::Approved,
+        Some(round) if round.status == RoundStatus::Approved && feedback.approved => {
+            Standing::Approved
+        }
         Some(round) if round.status == RoundStatus::ChangesRequested && !round.stale => {
             Standing::ChangesRequested
         }
