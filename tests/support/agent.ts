@@ -1,7 +1,7 @@
-import { Client, type ClientOptions } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { executable } from "./repository";
-import type { Sandbox } from "./sandbox";
+import { Client, type ClientOptions } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { executable } from './repository';
+import type { Sandbox } from './sandbox';
 
 export interface AgentOptions {
   args?: string[];
@@ -12,7 +12,7 @@ export interface AgentOptions {
   client?: ClientOptions;
 }
 
-export type CallOptions = Parameters<Client["callTool"]>[1];
+export type CallOptions = Parameters<Client['callTool']>[1];
 
 /** The official MCP client, connected to a bridge of its own. */
 export class Agent {
@@ -23,12 +23,12 @@ export class Agent {
 
   static async start(sandbox: Sandbox, options: AgentOptions = {}): Promise<Agent> {
     const transport = new StdioClientTransport({
-      command: executable("markdown-mcp"),
+      command: executable('markdown-mcp'),
       args: options.args,
       env: { ...sandbox.env, ...options.env },
       cwd: options.cwd ?? sandbox.work,
     });
-    const client = new Client({ name: options.name ?? "test-agent", version: "1.0.0" }, options.client);
+    const client = new Client({ name: options.name ?? 'test-agent', version: '1.0.0' }, options.client);
     sandbox.defer(() => client.close());
     await client.connect(transport);
     return new Agent(client, transport);
@@ -43,13 +43,13 @@ export class Agent {
 
   async attempt(tool: string, args: Record<string, unknown>, options?: CallOptions) {
     const result = await this.client.callTool({ name: tool, arguments: args }, options);
-    const text = result.content.map((part) => (part.type === "text" ? part.text : "")).join("");
+    const text = result.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
     return { text, isError: result.isError === true };
   }
 
   /** Scopes a file and returns its page's URL. */
   async scope(path: string): Promise<string> {
-    return urlIn(await this.call("scope_markdown", { path }));
+    return urlIn(await this.call('scope_markdown', { path }));
   }
 
   close(): Promise<void> {

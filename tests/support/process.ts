@@ -1,6 +1,6 @@
-import { spawn, type ChildProcessWithoutNullStreams, type SpawnOptionsWithoutStdio } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { until } from "./until";
+import { spawn, type ChildProcessWithoutNullStreams, type SpawnOptionsWithoutStdio } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { until } from './until';
 
 export interface Finished {
   /** Null if a signal ended it. */
@@ -13,18 +13,18 @@ export interface Finished {
 export class Running {
   readonly child: ChildProcessWithoutNullStreams;
   readonly finished: Promise<Finished>;
-  stdout = "";
-  stderr = "";
+  stdout = '';
+  stderr = '';
 
   constructor(command: string, args: string[], options: SpawnOptionsWithoutStdio) {
     this.child = spawn(command, args, options);
-    this.child.stdout.setEncoding("utf8").on("data", (text: string) => (this.stdout += text));
-    this.child.stderr.setEncoding("utf8").on("data", (text: string) => (this.stderr += text));
+    this.child.stdout.setEncoding('utf8').on('data', (text: string) => (this.stdout += text));
+    this.child.stderr.setEncoding('utf8').on('data', (text: string) => (this.stderr += text));
     // A command may exit without reading its input.
-    this.child.stdin.on("error", () => {});
+    this.child.stdin.on('error', () => {});
     this.finished = new Promise((resolve, reject) => {
-      this.child.on("error", reject);
-      this.child.on("close", (code) => resolve({ code, stdout: this.stdout, stderr: this.stderr }));
+      this.child.on('error', reject);
+      this.child.on('close', (code) => resolve({ code, stdout: this.stdout, stderr: this.stderr }));
     });
   }
 
@@ -36,7 +36,7 @@ export class Running {
     );
   }
 
-  async kill(signal: NodeJS.Signals = "SIGKILL"): Promise<Finished> {
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<Finished> {
     this.child.kill(signal);
     return this.finished;
   }
@@ -46,7 +46,7 @@ export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     // In a container, nothing may be there to reap a daemon that has exited.
-    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+    return process.platform !== 'linux' || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
   } catch {
     return false;
   }
@@ -54,9 +54,9 @@ export function isAlive(pid: number): boolean {
 
 export async function killProcess(pid: number): Promise<void> {
   try {
-    process.kill(pid, "SIGKILL");
+    process.kill(pid, 'SIGKILL');
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ESRCH") throw error;
+    if ((error as NodeJS.ErrnoException).code !== 'ESRCH') throw error;
   }
   await until(`process ${pid} to end`, () => !isAlive(pid));
 }

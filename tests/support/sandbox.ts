@@ -1,10 +1,10 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import type { Feedback, Settings } from "../../web/src/wire";
-import { isAlive, killProcess, Running, type Finished } from "./process";
-import { executable, type Executable } from "./repository";
-import { until } from "./until";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Feedback, Settings } from '../../web/src/wire';
+import { isAlive, killProcess, Running, type Finished } from './process';
+import { executable, type Executable } from './repository';
+import { until } from './until';
 
 /** The contents of `hub.json`. */
 export interface HubInfo {
@@ -26,15 +26,15 @@ export interface RunOptions {
 
 /** One user's machine: a home, a state directory with its own hub, and a folder to work in. */
 export class Sandbox {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "mdmcp-")));
-  readonly home = join(this.root, "home");
-  readonly state = join(this.root, "state");
-  readonly work = join(this.root, "work");
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), 'mdmcp-')));
+  readonly home = join(this.root, 'home');
+  readonly state = join(this.root, 'state');
+  readonly work = join(this.root, 'work');
   readonly env: Record<string, string> = {
-    PATH: process.env.PATH ?? "",
+    PATH: process.env.PATH ?? '',
     HOME: this.home,
     MARKDOWN_MCP_HOME: this.state,
-    MARKDOWN_MCP_NO_BROWSER: "1",
+    MARKDOWN_MCP_NO_BROWSER: '1',
   };
   private readonly cleanups: (() => unknown)[] = [];
 
@@ -56,18 +56,18 @@ export class Sandbox {
   }
 
   read(name: string): string {
-    return readFileSync(this.path(name), "utf8");
+    return readFileSync(this.path(name), 'utf8');
   }
 
   /** Replaces `settings.json`. Call it before the hub starts. */
   writeSettings(settings: Partial<Settings>): void {
     mkdirSync(this.state, { recursive: true, mode: 0o700 });
-    writeFileSync(join(this.state, "settings.json"), JSON.stringify(settings));
+    writeFileSync(join(this.state, 'settings.json'), JSON.stringify(settings));
   }
 
   /** Starts `markdown-mcp`, and leaves its input open. */
   spawn(args: string[], options: RunOptions = {}): Running {
-    const running = new Running(executable(options.executable ?? "markdown-mcp"), args, {
+    const running = new Running(executable(options.executable ?? 'markdown-mcp'), args, {
       cwd: options.cwd ?? this.work,
       env: { ...this.env, ...options.env },
       detached: options.detached,
@@ -84,7 +84,7 @@ export class Sandbox {
   }
 
   async feedback(name: string): Promise<Feedback> {
-    const { code, stdout, stderr } = await this.run(["feedback", this.path(name), "--json"]);
+    const { code, stdout, stderr } = await this.run(['feedback', this.path(name), '--json']);
     if (code !== 0) throw new Error(`feedback exited with ${code}: ${stderr}`);
     return JSON.parse(stdout) as Feedback;
   }
@@ -92,7 +92,7 @@ export class Sandbox {
   /** `hub.json`, if the hub that wrote it is alive. */
   liveHub(): HubInfo | undefined {
     try {
-      const info = JSON.parse(readFileSync(join(this.state, "hub.json"), "utf8")) as HubInfo;
+      const info = JSON.parse(readFileSync(join(this.state, 'hub.json'), 'utf8')) as HubInfo;
       return isAlive(info.pid) ? info : undefined;
     } catch {
       return undefined;
@@ -101,12 +101,12 @@ export class Sandbox {
 
   /** Waits for a hub, whoever starts it. */
   hub(): Promise<HubInfo> {
-    return until("a live hub", () => this.liveHub());
+    return until('a live hub', () => this.liveHub());
   }
 
   /** Starts a hub that stays up with no clients. If a bridge starts one first, that one is returned. */
   async startHub(args: string[] = [], options: RunOptions = {}): Promise<HubInfo> {
-    const running = this.spawn(["--foreground", ...args], { ...options, executable: "markdown-mcp-hub" });
+    const running = this.spawn(['--foreground', ...args], { ...options, executable: 'markdown-mcp-hub' });
     return until(
       () => `the hub to start:\n${running.stderr}`,
       () => this.liveHub(),
@@ -129,8 +129,8 @@ export class Sandbox {
   async http(route: string, body?: unknown): Promise<Response> {
     const { port, token } = await this.hub();
     return fetch(`http://127.0.0.1:${port}${route}`, {
-      method: body === undefined ? "GET" : "POST",
-      headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
+      method: body === undefined ? 'GET' : 'POST',
+      headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json' },
       body: body === undefined ? undefined : JSON.stringify(body),
     });
   }

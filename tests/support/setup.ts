@@ -1,4 +1,4 @@
-import { pinExecutables } from "./repository";
+import { pinExecutables } from './repository';
 
 /** Executables that were named on purpose are used where they are. */
 export default function setup() {

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Polls until `probe` gives something truthy. `what` finishes the sentence "Timed out waiting for…". */
 export async function until<T>(
@@ -11,7 +11,7 @@ export async function until<T>(
     const found = await probe();
     if (found) return found as Exclude<NonNullable<T>, false>;
     if (Date.now() > deadline) {
-      throw new Error(`Timed out waiting for ${typeof what === "string" ? what : what()}`);
+      throw new Error(`Timed out waiting for ${typeof what === 'string' ? what : what()}`);
     }
     await sleep(10);
   }

@@ -1,9 +1,9 @@
-import { randomUUID } from "node:crypto";
-import { once } from "node:events";
-import { WebSocket } from "ws";
-import type * as wire from "../../web/src/wire";
-import type { Sandbox } from "./sandbox";
-import { until } from "./until";
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { WebSocket } from 'ws';
+import type * as wire from '../../web/src/wire';
+import type { Sandbox } from './sandbox';
+import { until } from './until';
 
 /** The hub's refusal of a command. */
 export class Refusal extends Error {
@@ -29,7 +29,7 @@ export class Shown {
   fault?: wire.Fault;
 
   get html(): string {
-    return this.blocks.map((block) => block.html).join("");
+    return this.blocks.map((block) => block.html).join('');
   }
 
   get settled(): boolean {
@@ -48,16 +48,16 @@ export class WirePage {
   private readonly waiting = new Map<string, { resolve(answer: wire.Answer): void; reject(error: Error): void }>();
 
   private constructor(readonly socket: WebSocket) {
-    socket.on("message", (data: Buffer) => {
+    socket.on('message', (data: Buffer) => {
       const message = JSON.parse(data.toString()) as wire.HubMessage;
       this.receive(message);
       for (const listener of this.listeners) listener(message, data.length);
     });
-    socket.on("close", () => {
-      for (const { reject } of this.waiting.values()) reject(new Error("The hub closed the connection"));
+    socket.on('close', () => {
+      for (const { reject } of this.waiting.values()) reject(new Error('The hub closed the connection'));
     });
     // A killed hub resets the connection; "close" follows.
-    socket.on("error", () => {});
+    socket.on('error', () => {});
   }
 
   /** Connects to the sandbox's hub, which is started if there is none. */
@@ -66,7 +66,7 @@ export class WirePage {
     const headers = { authorization: `Bearer ${token}` };
     const page = new WirePage(new WebSocket(`ws://127.0.0.1:${port}/ws`, { headers, maxPayload: 0 }));
     sandbox.defer(() => page.close());
-    await once(page.socket, "open");
+    await once(page.socket, 'open');
     return page;
   }
 
@@ -83,26 +83,26 @@ export class WirePage {
 
   show(path: string, view: Partial<wire.View> = {}): void {
     this.shown = new Shown();
-    const whole: wire.View = { path, revision: null, against: { type: "lastLook" }, tracked: "marked", ...view };
-    this.send({ type: "show", serial: ++this.serial, view: whole, near: null });
+    const whole: wire.View = { path, revision: null, against: { type: 'lastLook' }, tracked: 'marked', ...view };
+    this.send({ type: 'show', serial: ++this.serial, view: whole, near: null });
   }
 
   /** Rejects with a `Refusal`. Pass the same `id` again to retry. */
   request(command: wire.Command, id: string = randomUUID()): Promise<wire.Answer> {
     return new Promise((resolve, reject) => {
-      if (this.socket.readyState !== WebSocket.OPEN) throw new Error("The hub closed the connection");
+      if (this.socket.readyState !== WebSocket.OPEN) throw new Error('The hub closed the connection');
       this.waiting.set(id, { resolve, reject });
-      this.send({ type: "request", request: { id, command } });
+      this.send({ type: 'request', request: { id, command } });
     });
   }
 
   act(path: string, action: wire.Action, id?: string): Promise<wire.Answer> {
-    return this.request({ type: "document", path, action }, id);
+    return this.request({ type: 'document', path, action }, id);
   }
 
   async scope(path: string): Promise<wire.Preview> {
-    const answer = await this.request({ type: "scope", path, open: "never" });
-    if (answer.type !== "preview") throw new Error(`Scoping answered ${answer.type}`);
+    const answer = await this.request({ type: 'scope', path, open: 'never' });
+    if (answer.type !== 'preview') throw new Error(`Scoping answered ${answer.type}`);
     return answer.preview;
   }
 
@@ -119,15 +119,15 @@ export class WirePage {
 
   private receive(message: wire.HubMessage): void {
     const shown = this.shown;
-    if (message.type === "environment") {
+    if (message.type === 'environment') {
       this.environment = message.environment;
-    } else if (message.type === "tabs") {
+    } else if (message.type === 'tabs') {
       this.tabs = spliced(this.tabs, message.splices);
-    } else if (message.type === "patch" && message.patch.serial === this.serial) {
+    } else if (message.type === 'patch' && message.patch.serial === this.serial) {
       shown.blocks = spliced(shown.blocks, message.patch.splices);
       shown.revision = message.patch.revision;
       shown.complete = message.patch.complete;
-    } else if (message.type === "overlay" && message.overlay.serial === this.serial) {
+    } else if (message.type === 'overlay' && message.overlay.serial === this.serial) {
       const { overlay } = message;
       shown.overlaid = overlay.revision;
       shown.marks = spliced(shown.marks, overlay.marks);
@@ -137,18 +137,21 @@ export class WirePage {
       shown.placements = spliced(shown.placements, overlay.placements);
       shown.tracked = spliced(shown.tracked, overlay.tracked);
       shown.status = overlay.status ?? shown.status;
-    } else if (message.type === "viewFailed" && message.serial === this.serial) {
+    } else if (message.type === 'viewFailed' && message.serial === this.serial) {
       shown.fault = message.fault;
-    } else if (message.type === "response") {
+    } else if (message.type === 'response') {
       const { response } = message;
       const caller = this.waiting.get(response.id);
       this.waiting.delete(response.id);
-      if (response.type === "answered") caller?.resolve(response.answer);
+      if (response.type === 'answered') caller?.resolve(response.answer);
       else caller?.reject(new Refusal(response.fault));
     }
   }
 }
 
 function spliced<T>(list: T[], splices: wire.Splice<T>[]): T[] {
-  return splices.reduce((items, { at, remove, insert }) => items.slice(0, at).concat(insert, items.slice(at + remove)), list);
+  return splices.reduce(
+    (items, { at, remove, insert }) => items.slice(0, at).concat(insert, items.slice(at + remove)),
+    list,
+  );
 }

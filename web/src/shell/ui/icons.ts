@@ -1,5 +1,6 @@
 /** Strokes on a 16 × 16 grid. */
 export const icons = {
+  addComment: 'M3.5 2.75h9A1.5 1.5 0 0 1 14 4.25v5.5a1.5 1.5 0 0 1-1.5 1.5H8L5 14v-2.75H3.5A1.5 1.5 0 0 1 2 9.75v-5.5a1.5 1.5 0 0 1 1.5-1.5ZM8 5v4M6 7h4',
   alert: 'M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1',
   check: 'm3 8.5 3.3 3.3L13 4.7',
   close: 'm4 4 8 8M12 4l-8 8',
