@@ -3,5 +3,8 @@
 //! Nothing here touches a disk, a clock or a socket.
 
 pub mod compare;
+pub mod document;
+pub mod formats;
+pub mod markup;
 pub mod source;
 pub mod splice;
