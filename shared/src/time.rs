@@ -15,7 +15,15 @@ impl Timestamp {
 
     /// `None` for a time that cannot be read. A time in the future has no age.
     pub fn age(&self) -> Option<Duration> {
-        let then: jiff::Timestamp = self.0.parse().ok()?;
-        Some(jiff::Timestamp::now().duration_since(then).try_into().unwrap_or_default())
+        Some(jiff::Timestamp::now().duration_since(self.parsed()?).try_into().unwrap_or_default())
+    }
+
+    /// A time that cannot be read counts as the earliest.
+    pub fn is_after(&self, other: &Self) -> bool {
+        self.parsed() > other.parsed()
+    }
+
+    fn parsed(&self) -> Option<jiff::Timestamp> {
+        self.0.parse().ok()
     }
 }

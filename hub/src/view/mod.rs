@@ -1,0 +1,88 @@
+//! Keeps one page's view of one document current.
+//!
+//! A view remembers what it last sent, and sends the difference to what is true now. A page that
+//! reads slowly therefore skips states instead of queueing them.
+
+mod images;
+mod overlay;
+mod patches;
+
+use std::sync::Arc;
+
+use shared::Fault;
+use shared::wire::{BlockId, HubMessage, RevisionId, View};
+use tokio::sync::{mpsc, watch};
+
+use crate::document::{Document, Snapshot};
+use crate::library::Library;
+
+/// Runs until it is aborted, or the page is gone.
+pub async fn stream(
+    library: Arc<Library>,
+    serial: u32,
+    view: View,
+    near: Option<BlockId>,
+    page: mpsc::Sender<HubMessage>,
+) {
+    if let Err(fault) = follow(&library, serial, view, near, &page).await {
+        page.send(HubMessage::ViewFailed { serial, fault }).await.ok();
+    }
+}
+
+#[derive(Clone)]
+struct Subscription {
+    document: Arc<Document>,
+    serial: u32,
+    view: Arc<View>,
+    page: mpsc::Sender<HubMessage>,
+}
+
+/// What the page's blocks are made of.
+#[derive(Clone)]
+struct OnScreen {
+    source: Arc<Snapshot>,
+    /// `source` itself, or that text with its tracked changes all accepted or all rejected.
+    rendered: Arc<Snapshot>,
+}
+
+impl OnScreen {
+    fn revision(&self) -> RevisionId {
+        self.source.revision.clone()
+    }
+}
+
+async fn follow(
+    library: &Arc<Library>,
+    serial: u32,
+    view: View,
+    near: Option<BlockId>,
+    page: &mpsc::Sender<HubMessage>,
+) -> Result<(), Fault> {
+    let path = view.path.clone();
+    let document = library
+        .run(move |library| {
+            let document = library.document(&path)?;
+            // The tab says why a file has no text.
+            document.snapshot().or_else(|| document.read_now().ok());
+            Ok(document)
+        })
+        .await?;
+    let subscription = Subscription { document, serial, view: Arc::new(view), page: page.clone() };
+    let on_screen = watch::Sender::new(None);
+    // Apart, so that slow marks never hold up the next patch.
+    tokio::select! {
+        ended = subscription.send_patches(near, &on_screen) => ended,
+        ended = subscription.send_overlays(on_screen.subscribe()) => ended,
+        ended = subscription.send_image_changes(on_screen.subscribe()) => ended,
+    }
+}
+
+impl Subscription {
+    async fn send(&self, message: HubMessage) -> Result<(), Fault> {
+        self.page.send(message).await.map_err(ended)
+    }
+}
+
+fn ended(_channel_closed: impl std::error::Error) -> Fault {
+    Fault::failed("The view has ended.")
+}
