@@ -9,6 +9,7 @@ use super::facts::{Fact, FactKind, Topics};
 use super::html::{self, Output, Style};
 use super::pieces::Resume;
 use super::source_map::{PlainText, SourceMap};
+use crate::compare::Digest;
 
 #[derive(Clone)]
 pub struct Block {
@@ -32,6 +33,7 @@ struct Rendered {
     facts: Box<[Fact]>,
     text: OnceLock<PlainText>,
     styles: OnceLock<Box<[Style]>>,
+    digest: OnceLock<Digest>,
 }
 
 /// How a tile begins.
@@ -77,6 +79,11 @@ impl Block {
         Point { block: self.id, offset: self.plain_text().utf16_offset(offset) }
     }
 
+    /// Lasts as long as the tile, so that a save costs no digest for the blocks that it kept.
+    pub(crate) fn cached_digest(&self) -> &OnceLock<Digest> {
+        &self.rendered.digest
+    }
+
     /// The id is left for `ids` to give.
     pub(super) fn new(opening: Opening, source: ByteRange, output: Output) -> Self {
         let Opening { start, resume, continues } = opening;
@@ -94,6 +101,7 @@ impl Block {
                 facts: output.facts.into(),
                 text: OnceLock::new(),
                 styles: OnceLock::new(),
+                digest: OnceLock::new(),
             }),
         }
     }

@@ -11,12 +11,13 @@ use super::input::Input;
 use super::lines::line_end;
 
 /// About how much HTML a piece holds. A patch that replaces one stays under 1 KB.
-const PIECE_BYTES: usize = 600;
+const PIECE_BYTES: usize = 640;
 /// One line in so many starts a piece by its content alone. After an insertion, the cuts below it
 /// fall back into their old places at the next such line.
 const LANDMARK_SPACING: u64 = 24;
 /// What the tags of one item or cell add to its source.
-const TAG_BYTES: usize = 12;
+const TAG_BYTES: usize = 10;
+const ALIGNMENT_BYTES: usize = r#" align=\"center\""#.len();
 
 /// The state in which parsing resumes at a tile's start.
 #[derive(Clone, PartialEq)]
@@ -122,29 +123,42 @@ fn groups(
     input: &Input<'_>,
 ) -> Vec<(Range<usize>, Option<usize>)> {
     let mut groups = vec![(0..0, whole.start)];
-    let mut group_start = whole.start;
+    let is_resumed = whole.resume.as_ref().is_some_and(Resume::continues);
+    // The size of the current group's HTML, for its source up to `measured`.
+    let (mut size, mut measured) = (0, whole.start);
     for (unit, line) in first_lines.enumerate() {
-        let start = input.source_line_start(line);
-        let count = groups.last().map_or(0, |(units, _)| units.len());
-        let is_cut = count > 0
-            && group_start.zip(start).is_some_and(|(group_start, start)| {
-                let text = &input.source[start..line_end(input.source, start)];
-                let size = start - group_start + count * tag_bytes;
-                let is_landmark = || xxh3_64(text.as_bytes()).is_multiple_of(LANDMARK_SPACING);
-                let is_later =
-                    groups.len() > 1 || whole.resume.as_ref().is_some_and(Resume::continues);
-                size + text.len() + tag_bytes > PIECE_BYTES
-                    || (is_later && !text.is_empty() && is_landmark())
-            });
-        if is_cut {
-            groups.push((unit..unit, start));
-            group_start = start;
+        if let Some((from, start)) = measured.zip(input.source_line_start(line)) {
+            size += html_bytes(&input.source[from..start]);
+            measured = Some(start);
+            let text = &input.source[start..line_end(input.source, start)];
+            // A short block stays whole.
+            let is_landmark = (is_resumed || groups.len() > 1)
+                && !text.is_empty()
+                && xxh3_64(text.as_bytes()).is_multiple_of(LANDMARK_SPACING);
+            if unit > 0 && (is_landmark || size + html_bytes(text) + tag_bytes > PIECE_BYTES) {
+                groups.push((unit..unit, Some(start)));
+                size = 0;
+            }
         }
+        size += tag_bytes;
         if let Some((units, _)) = groups.last_mut() {
             units.end = unit + 1;
         }
     }
     groups
+}
+
+/// An estimate from the source alone, so that cuts are known before anything is rendered.
+fn html_bytes(source: &str) -> usize {
+    let bytes = source.as_bytes();
+    let added = |(at, byte): (usize, &u8)| match byte {
+        b'[' if bytes.get(at + 2) == Some(&b']') => 56,
+        b'[' => 12,
+        b'`' | b'*' | b'<' | b'>' | b'&' => 4,
+        b'"' | b'\n' => 1,
+        _ => 0,
+    };
+    bytes.len() + bytes.iter().enumerate().map(added).sum::<usize>()
 }
 
 /// Each piece of a long list is tight or loose by itself, since no piece may depend on a far one.
@@ -192,7 +206,9 @@ fn split_table<'a>(
     let rules: String = alignments.iter().map(rule).collect();
     let inside = Resume::Inside(format!("{}|\n{rules}|\n", "|x".repeat(alignments.len())).into());
     let first_lines = rows.iter().map(|row| lines(row).start);
-    for (units, start) in groups(&whole, first_lines, TAG_BYTES * alignments.len(), input) {
+    let aligned = alignments.iter().filter(|&&it| it != TableAlignment::None).count();
+    let tag_bytes = TAG_BYTES * alignments.len() + ALIGNMENT_BYTES * aligned;
+    for (units, start) in groups(&whole, first_lines, tag_bytes, input) {
         let resume = if units.start == 0 { whole.resume.clone() } else { Some(inside.clone()) };
         let has_header = !resume.as_ref().is_some_and(Resume::continues);
         let header = whole.node.first_child().filter(|_| has_header);

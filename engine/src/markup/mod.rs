@@ -17,7 +17,7 @@ mod tokens;
 use shared::wire::ByteRange;
 
 pub(crate) use pairing::{Found, Pairs, find};
-pub(crate) use tokens::{Token, TokenKind, has_tokens, tokens};
+pub(crate) use tokens::{Token, TokenKind, has_tokens, thread_markup, tokens};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MarkKind {

@@ -79,7 +79,7 @@ fn leading_name(text: &str) -> &str {
 }
 
 /// The kind and length of the anchor or payload that `text` starts with.
-fn thread_markup(text: &str) -> Option<(ThreadMarkupKind, usize)> {
+pub fn thread_markup(text: &str) -> Option<(ThreadMarkupKind, usize)> {
     let after_prefix = text.strip_prefix(THREAD_PREFIX)?;
     let name = leading_name(after_prefix);
     let rest = &after_prefix[name.len()..];
