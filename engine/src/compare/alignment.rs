@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::coarse::Sides;
+use super::coarse::{LIGHTEST_SEED, Sides};
 use super::gaps::Gaps;
 use super::links::Links;
-use super::sequence::{PHRASE, Run};
-use super::words::Word;
+use super::sequence::{PHRASE, Run, unique_runs};
+use super::words::{Word, mix, weight_of};
 
 /// In indices of words.
 pub struct Alignment {
@@ -32,6 +32,7 @@ pub fn align(sides: &Sides) -> Alignment {
     let mut links = Links::new(&sides.old, &sides.new);
     sides.settled.iter().for_each(|&run| links.link(run));
     links.link_unique(PHRASE, |_| true);
+    link_short_units(&mut links);
     links.grow_forward(Word::starts_unit);
     links.grow_backward(Word::starts_unit);
     unlink_coincidences(&mut links, &sides.settled);
@@ -42,6 +43,26 @@ pub fn align(sides: &Sides) -> Alignment {
     let moved = |run: Run| in_place.binary_search_by_key(&run.old, |it| it.old).is_err();
     let kept = runs.into_iter().map(|run| Kept { run, moved: moved(run) }).collect();
     Alignment { kept, replaced }
+}
+
+/// A list item of a word or two holds no phrase, but is known as a whole.
+fn link_short_units(links: &mut Links) {
+    let short_units = |words: &[Word]| -> (Vec<u64>, Vec<Range<usize>>) {
+        let mut end = 0;
+        let units = words.chunk_by(|_, next| !next.starts_unit()).map(|unit| {
+            end += unit.len();
+            (unit, end - unit.len()..end)
+        });
+        units
+            .filter(|(unit, _)| unit.len() < PHRASE && weight_of(unit) >= LIGHTEST_SEED)
+            .map(|(unit, range)| (unit.iter().map(|word| word.key).fold(0, mix), range))
+            .unzip()
+    };
+    let ((old_keys, old), (new_keys, new)) = (short_units(links.old), short_units(links.new));
+    for (at, other) in unique_runs(&old_keys, &new_keys, 1).into_iter().flat_map(Run::pairs) {
+        let len = old[at].len().min(new[other].len());
+        links.link(Run { old: old[at].start, new: new[other].start, len });
+    }
 }
 
 /// Unrelated paragraphs share phrases too. A short run is believed only if its units share enough.

@@ -13,6 +13,9 @@ pub struct Sides {
     pub settled: Vec<Run>,
 }
 
+/// A lone `}` or `---` says nothing about where it came from.
+pub const LIGHTEST_SEED: usize = 4;
+
 /// Beyond this many unpaired bytes, lines and blocks are compared whole, to bound time and memory.
 const WORDWISE_BYTES: usize = 6 * 1024 * 1024;
 
@@ -23,8 +26,6 @@ pub fn frame(range: std::ops::Range<usize>, starts: Starts) -> Word {
 
 /// Pairs equal items, in the old order. Each list starts and ends with a [`frame`].
 pub fn surviving(old: &[Word], new: &[Word]) -> Vec<Run> {
-    /// A lone `}` or `---` says nothing about where it came from.
-    const LIGHTEST_SEED: usize = 4;
     /// Shorter gaps are left to the pass over words, which also weighs near matches.
     const LONG_GAP: usize = 32;
     const LIGHTEST_REPEAT: usize = 80;

@@ -5,12 +5,19 @@
 //! read the result as source ranges, and change marks as rendered text.
 
 mod alignment;
+mod block_words;
+mod changes;
 mod coarse;
 mod gaps;
+mod layout;
 mod links;
+mod marks;
+mod passages;
 mod pieces;
 mod range_map;
+mod rendered;
 mod search;
+mod sections;
 mod sequence;
 mod source_words;
 mod word_diff;
@@ -18,9 +25,14 @@ mod words;
 
 use shared::wire::{AnchorState, ByteRange};
 
+pub use marks::change_marks;
+pub use passages::changed_passages;
 pub use range_map::RangeMap;
 pub use search::{anchor_at, search_anchor};
+pub use sections::{SectionContent, section_contents};
+pub(crate) use sequence::{common_runs, gaps};
 pub use word_diff::word_diff;
+pub(crate) use words::is_cjk;
 
 /// Where an anchor lies in a later text. Only an outdated one has no range.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::coarse::{Side, Sides, fits_wordwise, frame, surviving};
 use super::sequence::Run;
 use super::words::{Starts, Word, push_words, source_glyphs};
+use crate::splice::common_ends;
 
 /// Each settled word covers the very same bytes in both texts.
 pub fn source_sides(old: &str, new: &str) -> Sides {
@@ -48,24 +49,19 @@ pub fn source_sides(old: &str, new: &str) -> Sides {
 fn shared_ends(old: &str, new: &str) -> (usize, usize) {
     /// A repeated line beside a difference may belong to either side of it.
     const MARGIN: usize = 2048;
-    const CHUNK: usize = 256;
 
-    let (a, b) = (old.as_bytes(), new.as_bytes());
-    let shortest = a.len().min(b.len());
-    let same = |(a, b): &(&[u8], &[u8])| a == b;
-    let head = a.chunks_exact(CHUNK).zip(b.chunks_exact(CHUNK)).take_while(same).count() * CHUNK;
-    let tail = a.rchunks_exact(CHUNK).zip(b.rchunks_exact(CHUNK)).take_while(same).count() * CHUNK;
-    let tail = tail.min(shortest - head).saturating_sub(MARGIN);
-    let head = head.saturating_sub(MARGIN);
+    let bytes = old.as_bytes();
+    let (head, tail) = common_ends(bytes, new.as_bytes());
+    let (head, tail) = (head.saturating_sub(MARGIN), tail.saturating_sub(MARGIN));
 
     // Cut between lines, unless a line is very long.
     let search_from = head.saturating_sub(MARGIN);
-    let head = memchr::memrchr(b'\n', &a[search_from..head])
+    let head = memchr::memrchr(b'\n', &bytes[search_from..head])
         .map_or_else(|| old.floor_char_boundary(search_from), |at| search_from + at + 1);
-    let (end, search_to) = (a.len() - tail, a.len() - tail.saturating_sub(MARGIN));
-    let end = memchr::memchr(b'\n', &a[end..search_to])
+    let (end, search_to) = (old.len() - tail, old.len() - tail.saturating_sub(MARGIN));
+    let end = memchr::memchr(b'\n', &bytes[end..search_to])
         .map_or_else(|| old.ceil_char_boundary(search_to), |at| end + at);
-    (head, a.len() - end)
+    (head, old.len() - end)
 }
 
 /// The lines that are not blank, trimmed, between frames for the `head` and `tail` bytes.

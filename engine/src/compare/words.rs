@@ -112,6 +112,15 @@ pub fn source_glyphs(text: &str) -> impl Iterator<Item = Glyph> {
     })
 }
 
+/// Rendered text without its white space.
+pub fn shown_glyphs(text: &str) -> impl Iterator<Item = Glyph> {
+    let mut after_blank = false;
+    text.char_indices().filter_map(move |(at, character)| {
+        let spaced = std::mem::replace(&mut after_blank, is_blank(character));
+        (!after_blank).then_some(Glyph { at, character, spaced })
+    })
+}
+
 /// The Monoleaf anchors and payloads that [`source_glyphs`] leaves out, in order.
 pub fn thread_markup(text: &str) -> impl Iterator<Item = ByteRange> {
     memchr::memmem::find_iter(text.as_bytes(), "<!--c:").filter_map(|at| {

@@ -2,6 +2,7 @@
 
 mod anchors;
 mod hostile;
+mod marks;
 mod properties;
 mod real_edits;
 
