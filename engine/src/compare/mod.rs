@@ -29,6 +29,7 @@ pub use marks::change_marks;
 pub use passages::changed_passages;
 pub use range_map::RangeMap;
 pub use search::{anchor_at, search_anchor};
+pub(crate) use sections::Digest;
 pub use sections::{SectionContent, section_contents};
 pub(crate) use sequence::{common_runs, gaps};
 pub use word_diff::word_diff;

@@ -29,7 +29,7 @@ pub fn section_contents(document: &Document) -> Vec<SectionContent> {
         // Comments and link definitions show as nothing, yet the agent reads them.
         let mut hidden = 0;
         for (index, block) in own.iter().enumerate() {
-            shown = shown.then(Digest::of(block));
+            shown = shown.then(*block.cached_digest().get_or_init(|| Digest::of(block)));
             let next = own.get(index + 1).map_or(end, |next| next.source.start);
             let between = text.get(block.source.end..next).unwrap_or_default();
             hidden = source_glyphs(between).fold(hidden, |hash, it| mix(hash, it.character.into()));

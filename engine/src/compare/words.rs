@@ -2,6 +2,8 @@
 
 use shared::wire::ByteRange;
 
+use crate::markup;
+
 /// A word, a punctuation mark or one Chinese or Japanese character; in a coarse pass, a line or block.
 #[derive(Debug, Clone, Copy)]
 pub struct Word {
@@ -95,7 +97,7 @@ pub fn source_glyphs(text: &str) -> impl Iterator<Item = Glyph> {
         loop {
             let character = text[at..].chars().next()?;
             if character == '<'
-                && let Some(length) = thread_markup_length(&text[at..], line_start)
+                && let Some((_, length)) = markup::thread_markup(&text[at..])
             {
                 at += length;
                 continue;
@@ -123,10 +125,8 @@ pub fn shown_glyphs(text: &str) -> impl Iterator<Item = Glyph> {
 
 /// The Monoleaf anchors and payloads that [`source_glyphs`] leaves out, in order.
 pub fn thread_markup(text: &str) -> impl Iterator<Item = ByteRange> {
-    memchr::memmem::find_iter(text.as_bytes(), "<!--c:").filter_map(|at| {
-        let line_start = at == 0 || text[..at].ends_with('\n');
-        Some((at..at + thread_markup_length(&text[at..], line_start)?).into())
-    })
+    memchr::memmem::find_iter(text.as_bytes(), "<!--c:")
+        .filter_map(|at| Some((at..at + markup::thread_markup(&text[at..])?.1).into()))
 }
 
 /// Whether two pieces of source differ only in what [`source_glyphs`] leaves out.
@@ -178,16 +178,4 @@ fn continues_word(previous: char, character: char, following: Option<char>) -> b
                 || is_attached(character)
         }
     }
-}
-
-/// The length of the Monoleaf anchor, or of the payload line, that `text` starts with.
-fn thread_markup_length(text: &str, line_start: bool) -> Option<usize> {
-    let named = text.strip_prefix("<!--c:")?;
-    let rest = named.trim_start_matches(|it: char| it.is_ascii_lowercase() || it.is_ascii_digit());
-    let before_rest = text.len() - rest.len();
-    if rest.starts_with("-->") && text[..before_rest].ends_with(['s', 'e']) {
-        return Some(before_rest + "-->".len());
-    }
-    let payload = (line_start && rest.starts_with(" {")).then(|| rest.lines().next())??.trim_end();
-    payload.ends_with("}-->").then_some(before_rest + payload.len())
 }
