@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use shared::wire::ByteRange;
 use shared::{Fault, limits};
 
 use super::definitions::Definitions;
 use super::facts::Topics;
 use super::pieces::Resume;
 use super::reuse::Earlier;
-use super::tiling::{self, Tiling};
+use super::tiling::Tiling;
 use super::window::Parser;
 use super::{Block, Document, ids};
 
@@ -67,10 +66,7 @@ fn tile(
 
     while let Some((position, resume)) = next {
         if let Some(kept) = earlier.find(text, position, &resume) {
-            let by = position as isize - kept.start as isize;
-            let copied = copy(&earlier.tiling.shown, kept, by, &mut tiling.shown);
-            origins.extend(copied.map(|index| index as u32));
-            copy(&earlier.tiling.silent, kept, by, &mut tiling.silent);
+            origins.extend(tiling.copy(earlier.tiling, kept, position).map(|index| index as u32));
             let following = earlier.tiling.at(kept.end).filter(|tile| tile.start == kept.end);
             next = following.and_then(Block::resume).map(|it| (position + kept.len(), it.clone()));
             window = FIRST_WINDOW_BYTES;
@@ -92,15 +88,4 @@ fn tile(
         window = (window * 2).min(WINDOW_BYTES);
     }
     Ok((tiling, origins))
-}
-
-fn copy(
-    tiles: &[Block],
-    range: ByteRange,
-    by: isize,
-    into: &mut Vec<Block>,
-) -> std::ops::Range<usize> {
-    let indices = tiling::starting_in(tiles, range);
-    into.extend(tiles[indices.clone()].iter().map(|tile| tile.moved(by)));
-    indices
 }

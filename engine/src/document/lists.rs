@@ -31,8 +31,9 @@ pub struct Reference<'a> {
 impl Document {
     pub fn headings(&self) -> &[Heading] {
         self.headings.get_or_init(|| {
-            let mut headings = Vec::new();
-            let mut repeats: HashMap<Cow<'_, str>, usize> = HashMap::new();
+            let count = self.tiling.with(Topics::HEADINGS).count();
+            let mut headings = Vec::with_capacity(count);
+            let mut repeats: HashMap<Cow<'_, str>, usize> = HashMap::with_capacity(count);
             for block in self.tiling.with(Topics::HEADINGS) {
                 for (fact, source) in block.facts() {
                     let FactKind::Heading(heading) = fact else { continue };

@@ -3,6 +3,8 @@
 //! Markup is literal inside code, which only a parse can find. So a window with markup is parsed
 //! twice: a survey that hides just enough to get the blocks right, then the real thing.
 
+use std::collections::HashSet;
+
 use comrak::nodes::{Node, NodeMath, NodeValue};
 use shared::wire::ByteRange;
 
@@ -20,11 +22,10 @@ pub fn for_survey(source: &str, tokens: &[Token]) -> Vec<Mask> {
     let ranges = tokens.iter().filter(|token| !is_payload(token)).map(|token| token.source);
     let mask = |run: ByteRange| {
         let is_last = ends_line(source, run.end);
-        if follows_fence(source, run.start) {
-            let divides = source[run.bytes()].contains("~>");
-            (is_last || divides).then_some((run, if is_last { "" } else { "\n" }))
-        } else if divides_blocks(source, run) {
+        if divides_fences(source, run) {
             Some((run, "\n"))
+        } else if follows_fence(source, run.start) {
+            is_last.then_some((run, ""))
         } else {
             (follows_block_markers(source, run.start) && !is_last).then_some((run, ""))
         }
@@ -36,11 +37,15 @@ pub fn for_survey(source: &str, tokens: &[Token]) -> Vec<Mask> {
 pub fn for_markup(source: &str, window: ByteRange, found: &Found) -> Vec<Mask> {
     let mut hidden = Vec::new();
     let mut delimiters = Vec::new();
+    let mut block_dividers = HashSet::new();
     for mark in &found.marks {
         let content = mark.content();
         delimiters.extend([mark.source.start..content.start, content.end..mark.source.end]);
         if mark.kind == MarkKind::Substitution {
             delimiters.push(mark.old.end..mark.new.start);
+            if begins_line(source, mark.source.start) && starts_block(&source[mark.new.bytes()]) {
+                block_dividers.insert(mark.old.end);
+            }
         }
     }
     delimiters.retain(|range| range.end <= window.end);
@@ -64,7 +69,7 @@ pub fn for_markup(source: &str, window: ByteRange, found: &Found) -> Vec<Mask> {
         let is_edge = |neighbour: Option<char>| neighbour.is_none_or(|it| it.is_ascii_whitespace());
         let replacement = if first.is_none_or(|it| it.start >= run.end) {
             ""
-        } else if divides_blocks(source, run) {
+        } else if block_dividers.contains(&run.start) || divides_fences(source, run) {
             "\n"
         } else if is_edge(before.chars().next_back())
             || is_edge(after.chars().next())
@@ -157,21 +162,25 @@ fn follows_fence(source: &str, offset: usize) -> bool {
         && follows_block_markers(source, before.trim_end_matches(['`', '~', '$']).len())
 }
 
-/// Whether this is the `~>` of a substitution of whole blocks, as in `{~~# Old~>## New~~}`.
-fn divides_blocks(source: &str, run: ByteRange) -> bool {
-    const LONGEST_LINE: usize = 2048;
-    if &source[run.bytes()] != "~>" || ends_line(source, run.end) {
-        return false;
-    }
-    let new = &source[run.end..];
+/// Whether this is a `~>` with a fence on its line, which needs that line to itself.
+fn divides_fences(source: &str, run: ByteRange) -> bool {
+    let opens_fence = || {
+        let after = &source[run.end..];
+        let info = after.trim_start_matches('`');
+        after.starts_with("```")
+            && info
+                .trim_start_matches(|it| !matches!(it, '`' | '\r' | '\n'))
+                .starts_with(['\r', '\n'])
+    };
+    &source[run.bytes()] == "~>"
+        && !ends_line(source, run.end)
+        && (follows_fence(source, run.start) || opens_fence())
+}
+
+/// Whether a substitution's new text is a block of its own, as in `{~~# Old~>## New~~}`.
+fn starts_block(new: &str) -> bool {
     let after_marker = new.trim_start_matches(['#', '-', '*', '+', '>', '|']);
     let after_number = new.trim_start_matches(|it: char| it.is_ascii_digit());
-    let starts_block = (after_marker.len() < new.len() && after_marker.starts_with(' '))
-        || (after_number.len() < new.len() && after_number.starts_with(". "));
-    let near = source.ceil_char_boundary(run.start.saturating_sub(LONGEST_LINE));
-    let opens_line = || {
-        let line = near + super::lines::line_start(&source[near..], run.start - near);
-        source[line..].starts_with("{~~")
-    };
-    follows_fence(source, run.start) || (starts_block && opens_line())
+    (after_marker.len() < new.len() && after_marker.starts_with(' '))
+        || (after_number.len() < new.len() && after_number.starts_with(". "))
 }

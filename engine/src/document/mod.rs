@@ -21,6 +21,7 @@ mod positions;
 mod reuse;
 mod search;
 mod source_map;
+mod syntax;
 mod tiling;
 mod window;
 

@@ -2,31 +2,27 @@
 
 use std::sync::Arc;
 
-use comrak::options::BrokenLinkReference;
-use comrak::{Arena, Node, Options, ResolvedReference};
+use comrak::Arena;
 use shared::Fault;
 use shared::wire::ByteRange;
 
 use super::block::{Block, Opening};
-use super::definitions::{Definitions, bracketed};
+use super::definitions::Definitions;
 use super::html::Writer;
-use super::input::{Input, Mask};
+use super::input::Input;
 use super::lines::{after_byte_order_mark, next_line_start};
 use super::pieces::{Part, Piece, Resume, pieces};
+use super::syntax::{Syntax, footnote_stubs};
 use super::{front_matter, masking};
 use crate::markup::{self, Found, Pairs};
 
-/// About 250 MB of comrak's tree.
-const NODES_IN_A_BLOCK: usize = 2_000_000;
 /// Raw HTML that stays open for longer than this is closed, so that edits inside it stay cheap.
 const GROUP_BYTES: usize = 256 * 1024;
-/// Each pass can uncover another false formula, as in `$A/$B/$C`. Any that are left show as typed.
-const MONEY_PASSES: usize = 3;
 
 pub struct Parser<'s> {
     source: &'s str,
     definitions: &'s Definitions,
-    options: Options<'static>,
+    syntax: Syntax<'s>,
     pairs: Pairs,
     /// How much more HTML the text may become. Links and table cells can multiply it.
     html_allowance: usize,
@@ -43,7 +39,7 @@ impl<'s> Parser<'s> {
         Self {
             source,
             definitions,
-            options: options(definitions.clone()),
+            syntax: Syntax::new(source, definitions.clone()),
             pairs: Pairs::default(),
             html_allowance: 4 * 1024 * 1024 + 32 * source.len(),
         }
@@ -87,7 +83,7 @@ impl<'s> Parser<'s> {
             let tokens: Vec<_> = markup::tokens(&source[..window.end], window.start).collect();
             let arena = Arena::new();
             let masks = masking::for_survey(source, &tokens);
-            let (root, input) = self.parse(&arena, window, &preamble, masks)?;
+            let (root, input) = self.syntax.parse(&arena, window, &preamble, masks)?;
             let literals = masking::literals(root, &input);
             found = markup::find(source, &tokens, &literals, &mut self.pairs)?;
             let cuts = pieces(root, &input, resume).into_iter();
@@ -96,12 +92,12 @@ impl<'s> Parser<'s> {
 
         let arena = Arena::new();
         let masks = masking::for_markup(source, window, &found);
-        let (root, input) = self.parse(&arena, window, &preamble, masks)?;
+        let (root, input) = self.syntax.parse(&arena, window, &preamble, masks)?;
         let pieces = pieces(root, &input, resume);
-        let mut marked: Vec<ByteRange> = found.marks.iter().map(|mark| mark.source).collect();
-        marked.dedup_by(|inner, outer| outer.contains(*inner));
-        let openings: Vec<Option<Opening>> =
-            pieces.iter().map(|piece| opening_of(piece, surveyed.as_deref(), &marked)).collect();
+        let openings: Vec<Option<Opening>> = pieces
+            .iter()
+            .map(|piece| opening_of(piece, surveyed.as_deref(), &found.entangled))
+            .collect();
 
         // The last run may go on below the window, and with markup it may change the one before.
         let is_last = window.end == source.len();
@@ -117,35 +113,6 @@ impl<'s> Parser<'s> {
         let written: usize = parsed.tiles.iter().map(|tile| tile.html().len()).sum();
         self.html_allowance = self.html_allowance.saturating_sub(written);
         Ok((!parsed.tiles.is_empty()).then_some(parsed))
-    }
-
-    fn parse<'a>(
-        &self,
-        arena: &'a Arena<'a>,
-        window: ByteRange,
-        preamble: &str,
-        mut masks: Vec<Mask>,
-    ) -> Result<(Node<'a>, Input<'s>), Fault> {
-        let mut passes = 0;
-        loop {
-            let input = Input::new(self.source, window, preamble, &masks);
-            let limit = arena.len() + NODES_IN_A_BLOCK;
-            let is_too_large = || arena.len() > limit;
-            let root = comrak::try_parse_document(arena, &input.text, &self.options, &is_too_large)
-                .map_err(|_| {
-                    Fault::invalid(format!(
-                        "The document's nesting or markup is too dense: one block has over \
-                         {NODES_IN_A_BLOCK} elements."
-                    ))
-                })?;
-            let escapes = masking::for_money(root, &input);
-            if escapes.is_empty() || passes == MONEY_PASSES || arena.len() > NODES_IN_A_BLOCK / 2 {
-                return Ok((root, input));
-            }
-            masks.extend(escapes);
-            masks.sort_unstable();
-            passes += 1;
-        }
     }
 }
 
@@ -215,46 +182,4 @@ fn render(
         next = unfinished.resume().map(|resume| (unfinished.start, resume.clone()));
     }
     Ok(Parsed { tiles, next })
-}
-
-/// comrak sees a footnote's reference only beside its definition, so each gets a stand-in. The
-/// writer knows which are really defined. The rule ends the last stand-in, and keeps comrak from
-/// dropping a U+FEFF at the window's start.
-fn footnote_stubs(window: &str) -> String {
-    let mut stubs = String::new();
-    if memchr::memmem::find(window.as_bytes(), b"[^").is_some() {
-        let labels = bracketed(window).map(|(_, label)| label).filter(|it| is_footnote_label(it));
-        labels.for_each(|label| stubs.extend(["[", label, "]:\n"]));
-    }
-    stubs + "***\n"
-}
-
-fn is_footnote_label(label: &str) -> bool {
-    label.len() > 1
-        && label.starts_with('^')
-        && !label.contains([' ', '\t', '\r', '\n', '\0', '\\'])
-}
-
-fn options(definitions: Arc<Definitions>) -> Options<'static> {
-    let mut options = Options::default();
-    let extension = &mut options.extension;
-    extension.alerts = true;
-    extension.autolink = true;
-    extension.cjk_friendly_emphasis = true;
-    extension.footnotes = true;
-    extension.math_code = true;
-    extension.math_dollars = true;
-    extension.math_dollars_block = true;
-    extension.shortcodes = true;
-    extension.strikethrough = true;
-    extension.table = true;
-    extension.tasklist = true;
-    options.parse.escaped_char_spans = true;
-    options.parse.leave_footnote_definitions = true;
-    options.parse.leave_link_reference_definitions = true;
-    // The writer looks the target up, since a definition in the window may not be the first.
-    options.parse.broken_link_callback = Some(Arc::new(move |link: BrokenLinkReference<'_>| {
-        definitions.links.contains_key(link.normalized).then(|| ResolvedReference::new("", ""))
-    }));
-    options
 }

@@ -15,11 +15,18 @@ pub struct Found {
     pub threads: Vec<ThreadMarkup>,
     /// Openers that are text for now, but that an edit anywhere below them could close.
     pub unclosed: Vec<usize>,
+    /// What the outermost marks span, with any code that begins inside them. A search for markup
+    /// that started in there would go wrong.
+    pub entangled: Vec<ByteRange>,
 }
 
 /// The mark that each opener of one text begins. Remembering them keeps unclosed openers linear.
 #[derive(Default)]
-pub struct Pairs(HashMap<usize, Option<CriticMark>>);
+pub struct Pairs {
+    marks: HashMap<usize, Option<CriticMark>>,
+    /// Where the text's last closer of a kind ends. An opener below it needs no scan.
+    last_closers: HashMap<MarkKind, usize>,
+}
 
 /// `literals` are the places, in order, where markup is only text. A mark may end past the last token.
 pub fn find(
@@ -31,11 +38,13 @@ pub fn find(
     let mut found = Found::default();
     let mut enclosing: Vec<CriticMark> = Vec::new();
     let mut last_mark_end = 0;
+    let literal_before =
+        |at: usize| literals[..literals.partition_point(|it| it.start < at)].last();
     for &Token { kind, source } in candidates {
         while let Some(ended) = enclosing.pop_if(|mark| mark.source.end <= source.start) {
             last_mark_end = ended.source.end;
         }
-        let literal = literals[..literals.partition_point(|it| it.start < source.start)].last();
+        let literal = literal_before(source.start);
         if literal.is_some_and(|it| source.start < it.end && last_mark_end <= it.start) {
             continue;
         }
@@ -51,6 +60,12 @@ pub fn find(
                 }
                 match pairs.mark_at(text, source.start, kind) {
                     Some(mark) if fits(mark.source) => {
+                        let ByteRange { start, end } = mark.source;
+                        let end = literal_before(end).map_or(end, |it| it.end.max(end));
+                        match found.entangled.last_mut() {
+                            Some(last) if start < last.end => last.end = last.end.max(end),
+                            _ => found.entangled.push((start..end).into()),
+                        }
                         enclosing.push(mark);
                         found.marks.push(mark);
                     }
@@ -79,10 +94,10 @@ fn holds(outer: &CriticMark, range: ByteRange) -> bool {
 
 impl Pairs {
     fn mark_at(&mut self, text: &str, start: usize, kind: MarkKind) -> Option<CriticMark> {
-        if !self.0.contains_key(&start) {
+        if !self.marks.contains_key(&start) {
             self.pair_from(text, start, kind);
         }
-        self.0.get(&start).copied().flatten()
+        self.marks.get(&start).copied().flatten()
     }
 
     fn pair_from(&mut self, text: &str, start: usize, kind: MarkKind) {
@@ -91,8 +106,14 @@ impl Pairs {
             |at: usize| text[at + 1..].starts_with(closer) || text[at + 2..].starts_with(closer);
         // No other scan remembers an opener like `{++}`, so nesting in it could take quadratic time.
         let nests = !overlaps_closer(start);
+        let last_closer = *self.last_closers.entry(kind).or_insert_with(|| {
+            memchr::memmem::rfind(text.as_bytes(), closer.as_bytes())
+                .map_or(0, |at| at + DELIMITER_BYTES)
+        });
+        let content = start + DELIMITER_BYTES;
+        let searched = if content < last_closer { text } else { &text[..content] };
         let mut open = vec![(start, None)];
-        for Token { kind: token, source } in tokens(text, start + DELIMITER_BYTES) {
+        for Token { kind: token, source } in tokens(searched, content) {
             let Some((innermost, divider)) = open.last_mut() else { break };
             if token == TokenKind::Opener(kind) && !overlaps_closer(source.start) {
                 if !nests {
@@ -104,14 +125,15 @@ impl Pairs {
             } else if token == TokenKind::Divider {
                 divider.get_or_insert(source);
             } else if token == TokenKind::Closer(kind) {
-                self.0.insert(*innermost, mark(kind, (*innermost..source.end).into(), *divider));
+                self.marks
+                    .insert(*innermost, mark(kind, (*innermost..source.end).into(), *divider));
                 open.pop();
                 if open.is_empty() {
                     break;
                 }
             }
         }
-        self.0.extend(open.into_iter().map(|(start, _)| (start, None)));
+        self.marks.extend(open.into_iter().map(|(start, _)| (start, None)));
     }
 }
 

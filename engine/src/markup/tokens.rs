@@ -25,7 +25,10 @@ pub fn tokens(text: &str, start: usize) -> impl Iterator<Item = Token> {
     let mut next = start;
     std::iter::from_fn(move || {
         loop {
-            let at = next + bytes[next..].iter().position(|byte| b"{}<>".contains(byte))?;
+            let at = next
+                + bytes[next..]
+                    .iter()
+                    .position(|byte| matches!(byte, b'{' | b'}' | b'<' | b'>'))?;
             next = at + 1;
             let token = match bytes[at] {
                 b'{' => opener_at(bytes, at)

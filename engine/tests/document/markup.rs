@@ -32,6 +32,11 @@ fn marks_may_hold_whole_blocks() {
     check(&[
         ("a {++b\n\n# c\n\n++}d", "<p>a <ins>b</ins></p><h1><ins>c</ins></h1><p>d</p>"),
         ("- a\n{++- b\n++}- c", "<ul><li>a</li><li><ins>b</ins></li><li>c</li></ul>"),
+        (
+            "{~~- a\n- b~>- c~~}",
+            "<ul><li><del>a</del></li><li><del>b</del></li><li><ins>c</ins></li></ul>",
+        ),
+        ("{~~a~>```\nb\n```~~}", "<p><del>a</del></p><ins><pre><code>b\n</code></pre></ins>"),
         ("{~~# a~>## b~~}", "<h1><del>a</del></h1><h2><ins>b</ins></h2>"),
         (
             "|a|\n|-|\n{--|b|--}",

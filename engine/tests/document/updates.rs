@@ -102,6 +102,12 @@ fn far_edits_reach_links_footnotes_and_marks() {
     assert_eq!(check_update(&document, &text).blocks()[0].text(), "See [it] and[^b] {++this.");
 }
 
+#[test]
+fn code_that_begins_in_a_mark_is_parsed_with_that_mark() {
+    let text = format!("{{==\n```\n==}}\n{}{{++a++}}\n", "a line of code\n".repeat(200));
+    assert_eq!(check_update(&parse(&text), &format!("{text}more")).critic_marks().len(), 2);
+}
+
 fn patch(old: &Document, new: &Document) -> Vec<Splice<wire::Block>> {
     splices_by(old.blocks(), new.blocks(), |block| block.id, Block::wire)
 }

@@ -1,30 +1,13 @@
-//! Paragraphs, headings, lists, tables, code and the other block elements.
+//! Paragraphs, headings, lists, tables and the other block elements.
 
 use std::ops::Range;
 
-use comrak::nodes::{
-    ListType, Node, NodeAlert, NodeCodeBlock, NodeList, NodeValue, TableAlignment,
-};
-use shared::wire::FigureKind;
+use comrak::nodes::{ListType, Node, NodeAlert, NodeList, NodeValue, TableAlignment};
 
 use super::super::facts::{FactKind, HeadingFact, LinkTarget};
 use super::super::front_matter::Entry;
 use super::super::pieces::Part;
 use super::Writer;
-use super::align::Aligned;
-
-/// What a fence with this info string is drawn as.
-pub fn figure_kind(info: &str) -> Option<FigureKind> {
-    match language(info)? {
-        name if name.eq_ignore_ascii_case("mermaid") => Some(FigureKind::Diagram),
-        "math" => Some(FigureKind::DisplayMaths),
-        _ => None,
-    }
-}
-
-fn language(info: &str) -> Option<&str> {
-    info.split_ascii_whitespace().next()
-}
 
 impl Writer<'_> {
     pub fn front_matter(&mut self, entries: &[Entry]) {
@@ -138,12 +121,12 @@ impl Writer<'_> {
         }
     }
 
-    fn start_block(&mut self, html: &str) {
+    pub(super) fn start_block(&mut self, html: &str) {
         self.new_line();
         self.markup(html);
     }
 
-    fn end_block(&mut self, html: &str) {
+    pub(super) fn end_block(&mut self, html: &str) {
         self.markup(html);
         self.new_line();
     }
@@ -233,52 +216,5 @@ impl Writer<'_> {
             self.markup(after);
         }
         self.end_block(if has_body { "</tbody></table>" } else { "</table>" });
-    }
-
-    /// Writes the range `text` of the code, which starts on `first_line`.
-    fn code(
-        &mut self,
-        node: Node<'_>,
-        code: &NodeCodeBlock,
-        text: Range<usize>,
-        first_line: usize,
-    ) {
-        let literal = &code.literal[text.clone()];
-        let mut range = self.input.range(node);
-        if text.start > 0 {
-            range.start = self.input.line_start(first_line);
-        }
-        if text.end < code.literal.len() {
-            range.end = self.input.line_start(first_line + literal.matches('\n').count());
-        } else if !code.closed {
-            self.note(FactKind::UnclosedFence, range.clone());
-        }
-        let figure = figure_kind(&code.info);
-        if figure == Some(FigureKind::DisplayMaths) {
-            return self.display_maths(literal, first_line, range);
-        }
-        self.note(FactKind::Literal, range.clone());
-        self.new_line();
-        self.element(range.clone(), |writer| {
-            writer.markup("<pre><code");
-            if let Some(name) = figure.map(|_| "mermaid").or(language(&code.info)) {
-                writer.attribute("class", &format!("language-{name}"));
-            }
-            writer.markup(">");
-            let text_start = writer.text.len();
-            writer.aligned(&Aligned::lines(literal, writer.input, first_line), 0..literal.len());
-            if let Some(kind) = figure {
-                writer.note_figure(kind, text_start, range);
-            }
-            writer.markup("</code></pre>");
-        });
-        self.new_line();
-    }
-
-    fn display_maths(&mut self, literal: &str, first_line: usize, range: Range<usize>) {
-        self.start_block("<p>");
-        let tex = Aligned::lines(literal.trim_end_matches('\n'), self.input, first_line);
-        self.maths(FigureKind::DisplayMaths, &tex, range);
-        self.end_block("</p>");
     }
 }

@@ -2,6 +2,7 @@
 
 mod align;
 mod blocks;
+mod code;
 mod inlines;
 mod marks;
 mod raw;
@@ -16,7 +17,7 @@ use comrak::nodes::Node;
 use shared::wire::ByteRange;
 use shared::{Fault, limits};
 
-pub use blocks::figure_kind;
+pub use code::figure_kind;
 pub use read::{Style, styles, text_content};
 
 use super::definitions::Definitions;

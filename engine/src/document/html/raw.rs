@@ -52,7 +52,7 @@ fn ends_by_itself(name: &str) -> bool {
 impl Writer<'_> {
     /// Whether the next Markdown block belongs inside a raw element, such as `<details>`.
     pub fn is_inside_html(&self) -> bool {
-        !self.raw.open.is_empty()
+        self.raw.open.iter().any(|open| !ends_by_itself(open.name))
     }
 
     pub(super) fn html_block(&mut self, node: Node<'_>, literal: &str) {
@@ -78,6 +78,7 @@ impl Writer<'_> {
             self.markup("</p>");
         } else {
             self.raw_html(&aligned, range, false);
+            self.end_implied("p");
         }
         self.new_line();
     }
@@ -185,11 +186,12 @@ impl Writer<'_> {
         if is_void(name) {
             return self.element(range.clone(), |writer| writer.start_tag(name, tag, range));
         }
+        self.end_implied(name);
         self.start_tag(name, tag, range.clone());
         // `<a name="x">` is often left open, but is meant to hold nothing.
         if tag.is_self_closing || (name == "a" && tag.attribute("href").is_none()) {
             self.html.extend(["</", name, ">"]);
-        } else if !ends_by_itself(name) {
+        } else {
             self.raw.open.push(OpenTag {
                 name,
                 input_start: range.start,
@@ -198,6 +200,14 @@ impl Writer<'_> {
             if self.raw.depth() > limits::NESTING {
                 self.refuse_nesting();
             }
+        }
+    }
+
+    /// Ends an open `<li>` before the next, and the like. Then the open tags bound the parser's depth.
+    fn end_implied(&mut self, name: &str) {
+        let mut implied = self.raw.open.iter().rev().take_while(|open| ends_by_itself(open.name));
+        if let Some(above) = implied.position(|open| open.name == name) {
+            self.close_raw_tags(self.raw.depth() - above - 1);
         }
     }
 
@@ -236,9 +246,6 @@ impl Writer<'_> {
             if let Some(level) = heading_level(name) {
                 self.note_heading(level, text_start, input_start..input_end);
             }
-        } else if ends_by_itself(name) && self.raw.was_used {
-            self.markup("</");
-            self.html.extend([name, ">"]);
         }
     }
 }
