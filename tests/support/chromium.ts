@@ -26,6 +26,8 @@ export function chromiumOptions(): LaunchOptions {
 export async function overridePageBuild(context: BrowserContext): Promise<void> {
   const build = process.env.MARKDOWN_MCP_WEB;
   if (!build) return;
+  // Chromium takes a page that came from no address for a public one.
+  await context.grantPermissions(['local-network-access']);
   await context.route(
     ({ pathname }) => pathname === '/' || pathname.startsWith('/assets/'),
     (route) => {
