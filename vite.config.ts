@@ -17,6 +17,7 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1500,
     rolldownOptions: {
+      checks: { bundlerTimings: false },
       output: {
         // Each library is a file of its own, so that a change to the page leaves those files alone.
         codeSplitting: {

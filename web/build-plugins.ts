@@ -21,10 +21,12 @@ export function inlineEntryStyles(): Plugin {
     name: 'inline-entry-styles',
     transformIndexHtml: {
       order: 'post',
-      handler: (html, { bundle = {} }) =>
+      handler: (html, { bundle = {}, chunk }) =>
         html.replace(/<link rel="stylesheet"[^>]* href="\/([^"]+)">/g, (link, name: string) => {
           const styles = bundle[name];
           if (styles?.type !== 'asset') return link;
+          // Otherwise lazy chunks would ask for the file.
+          chunk?.viteMetadata?.importedCss.delete(name);
           delete bundle[name];
           return `<style>${String(styles.source).trim()}</style>`;
         }),
