@@ -18,7 +18,7 @@ use crate::web::Landing;
 pub enum Client {
     Bridge(Arc<Desktop>),
     /// An HTTP request with the token.
-    Script,
+    Script { author: Option<String> },
     /// A script may act as a page, with the token in place of a page's key.
     Page {
         has_token: bool,
@@ -35,7 +35,10 @@ pub async fn respond(hub: &Arc<Hub>, client: &Client, request: Request) -> Respo
 
 pub async fn run(hub: &Arc<Hub>, client: &Client, request: Request) -> Result<Answer, Fault> {
     permit(hub, client, &request.command).await?;
-    let caller = Caller::new(client.channel(), request.id);
+    let mut caller = Caller::new(client.channel(), request.id);
+    if let Client::Script { author } = client {
+        caller.author.clone_from(author);
+    }
     let library = &hub.library;
     match request.command {
         Command::Status => return Ok(Answer::Status { status: hub.status()? }),
@@ -101,7 +104,7 @@ impl Client {
     fn channel(&self) -> Channel {
         match self {
             Self::Bridge(_) => Channel::Socket,
-            Self::Script => Channel::Http,
+            Self::Script { .. } => Channel::Http,
             Self::Page { .. } => Channel::Page,
         }
     }

@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{
-    Draft, Feedback, FolderEntry, HistoryEntry, HubStatus, LogEntry, Outcome, Preview, RevisionId,
-    SearchHit, SectionStatus, SinceReview, Suggestion, Tag, Target, ThreadStatus, WaitEnd,
+    ByteRange, Draft, Feedback, FolderEntry, HistoryEntry, HubStatus, LogEntry, Outcome, Preview,
+    RevisionId, SearchHit, SectionStatus, SinceReview, Suggestion, Tag, Target, ThreadStatus,
+    WaitEnd,
 };
 use crate::Fault;
 use crate::settings::Settings;
@@ -162,6 +163,11 @@ pub enum Action {
     DeleteReply {
         thread: String,
         reply: String,
+    },
+    /// Puts a thread on these source bytes of the text now on disk, as if it had been written there.
+    Reanchor {
+        thread: String,
+        range: ByteRange,
     },
     /// Resolves, reopens, deletes, or undoes a deletion.
     SetStatus {
