@@ -80,7 +80,10 @@ async function copyCode({ tree, pieces }: Parts, box: HTMLElement, button: HTMLE
   const entry = tree.around(box);
   const isWholeBlock = entry && box.parentElement === entry.element;
   const texts = isWholeBlock ? pieces.around(entry).map((piece) => pieces.codeOf(piece)) : [box.querySelector('pre')?.textContent];
-  await copyText(texts.join('').replace(/\n$/, ''));
-  button.setAttribute('aria-label', 'Copied');
+  const outcome = await copyText(texts.join('').replace(/\n$/, '')).then(
+    () => 'Copied',
+    () => 'The browser refused to copy',
+  );
+  button.setAttribute('aria-label', outcome);
   setTimeout(() => button.setAttribute('aria-label', 'Copy'), COPIED_MS);
 }

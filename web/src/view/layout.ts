@@ -19,6 +19,7 @@ export class Layout {
   private changes: (() => void)[] = [];
   private frame = 0;
   private filling = false;
+  private wasHidden = false;
 
   constructor(
     private readonly tree: BlockTree,
@@ -31,7 +32,7 @@ export class Layout {
     addEventListener('resize', () => this.later());
     document.addEventListener('visibilitychange', () => this.later());
     const observer = new ResizeObserver(() => {
-      stillness.correctAfterResize();
+      if (this.isShown() && !this.wasHidden) stillness.correctAfterResize();
       this.later();
     });
     observer.observe(tree.root.element);
@@ -54,6 +55,7 @@ export class Layout {
   }
 
   noticeScroll(): void {
+    if (this.wasHidden || !this.isShown()) return this.settle();
     if (!this.stillness.noticeScroll(this.complete)) return;
     this.hooks.readerScrolled();
     const before = this.screen.near;
@@ -62,7 +64,14 @@ export class Layout {
     if (near[0] !== before[0] || near.at(-1) !== before.at(-1)) this.announce();
   }
 
+  /** While something else is shown in the document's place, its scrolling is not the reader's place. */
+  private isShown(): boolean {
+    return !this.tree.root.element.closest('[hidden]');
+  }
+
   private settle(): void {
+    this.wasHidden = !this.isShown();
+    if (this.wasHidden) return;
     for (let pass = 0, moved = true; moved && pass < MAX_PASSES; pass++) {
       this.stillness.correct();
       moved = this.screen.scan();

@@ -10,6 +10,8 @@ export interface Pin {
   entry: Entry;
   offset: number | null;
   y: number;
+  /** It holds a jump's target only until the line being read can be found. */
+  provisional?: boolean;
 }
 
 /**
@@ -42,7 +44,7 @@ export class Stillness {
   /** Pins the line being read, now that everything around it is laid out. */
   rest(): void {
     this.following ||= atEnd();
-    if (!this.holds() || !this.screen.shows(this.measure())) this.pin = this.readingLine();
+    if (!this.holds() || this.pin?.provisional || !this.screen.shows(this.measure())) this.pin = this.readingLine();
     if (this.pin) this.pinnedAt = this.measure().top + scrollY;
   }
 
@@ -86,7 +88,8 @@ export class Stillness {
   }
 
   place(): Place | null {
-    const pin = this.pin;
+    const first = this.tree.entries[0];
+    const pin = this.pin ?? (first && this.pinAt(first, null));
     if (!pin?.entry.parent) return null;
     const index = this.tree.indexOf(pin.entry);
     const before = this.tree.entries.slice(Math.max(0, index - REMEMBERED_BLOCKS), index).reverse();
@@ -95,7 +98,8 @@ export class Stillness {
 
   /** Without the place's own block, this guesses, so it waits for the whole document. */
   pinFor(place: Place, complete: boolean): Pin | undefined {
-    const same = this.tree.get(place.block);
+    const wasAtTop = place.index === 0 && place.y >= this.screen.top;
+    const same = wasAtTop ? complete && this.tree.entries[0] : this.tree.get(place.block);
     if (same) return { entry: same, offset: place.offset, y: place.y };
     if (!complete) return undefined;
     const distance = place.before.findIndex((id) => this.tree.get(id));
@@ -150,7 +154,7 @@ export class Stillness {
       document.elementsFromPoint(left + width / 2, y),
     );
     const entry = hits.map((hit) => this.tree.around(hit)).find(Boolean);
-    return entry ? this.pinAt(entry, null) : null;
+    return entry ? { ...this.pinAt(entry, null), provisional: true } : null;
   }
 
   private showsStart(): boolean {
