@@ -35,8 +35,6 @@ pub enum Exit {
     /// To a newer version.
     Yielded,
     Signalled,
-    /// Its lock or its socket was deleted. Whatever has their names now is another hub's.
-    Displaced,
 }
 
 impl Hub {

@@ -88,7 +88,8 @@ impl Desktop {
 impl Obstacle {
     pub fn advice(self, hub: SocketAddr) -> String {
         let forward = |server: Option<String>| {
-            let server = server.or_else(|| sysinfo::System::host_name().ok()).unwrap_or("HOST".to_owned());
+            let server =
+                server.or_else(|| sysinfo::System::host_name().ok()).unwrap_or("HOST".to_owned());
             let user = env::var("USER").map(|name| name + "@").unwrap_or_default();
             format!("ssh -N -L {}:{hub} {user}{server}", hub.port())
         };

@@ -37,6 +37,8 @@ const ARRIVAL: Duration = Duration::from_secs(10);
 pub struct Browser {
     services: Arc<Services>,
     own_desktop: Arc<Desktop>,
+    /// As the last hub left it.
+    inherited: Window,
     state: Mutex<State>,
     wanted: Notify,
     launching: watch::Sender<bool>,
@@ -75,14 +77,15 @@ enum Window {
 impl Browser {
     pub fn new(services: Arc<Services>) -> Self {
         let own_desktop = Arc::new(Desktop::of_this_process());
+        let inherited = Window::load(&services.paths.window());
         let state = State {
-            window: Window::load(&services.paths.window()),
+            window: inherited,
             armed: HashMap::new(),
             wanted: None,
             last_screen: own_desktop.has_screen().then(|| Arc::clone(&own_desktop)),
         };
         let (state, launching) = (Mutex::new(state), watch::Sender::new(false));
-        Self { services, own_desktop, state, wanted: Notify::new(), launching }
+        Self { services, own_desktop, inherited, state, wanted: Notify::new(), launching }
     }
 
     pub fn meet(&self, variables: BTreeMap<String, String>) -> Arc<Desktop> {
@@ -113,7 +116,11 @@ impl Browser {
             Occasion::Asked => true,
             Occasion::Rejoined if state.window == Window::Unopened => true,
             Occasion::NewFile { recently_written } if automatic => recently_written,
-            Occasion::Resumed if automatic && state.window == Window::Unopened => false,
+            Occasion::Resumed
+                if automatic && [self.inherited, state.window] == [Window::Unopened; 2] =>
+            {
+                false
+            }
             _ => return,
         };
         if state.window == Window::Closed {
@@ -173,7 +180,7 @@ async fn follow_writes(hub: &Hub) {
 async fn follow_pages(hub: &Hub, last_left: watch::Sender<Option<Instant>>) {
     let browser = &hub.browser;
     let mut attendance = hub.services.presence.subscribe();
-    if browser.state.lock().window == Window::Open {
+    if browser.inherited == Window::Open {
         last_left.send_replace(Some(Instant::now()));
     }
     loop {

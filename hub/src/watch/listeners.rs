@@ -13,7 +13,9 @@ use super::keeper::Chore;
 
 /// Targets by each of their names. Paths sort by component, so a folder's contents follow it.
 #[derive(Clone, Default)]
-pub struct Listeners(Arc<RwLock<BTreeMap<(PathBuf, u64), Arc<Target>>>>);
+pub struct Listeners(Arc<RwLock<ByName>>);
+
+type ByName = BTreeMap<(PathBuf, u64), Arc<Target>>;
 
 impl Listeners {
     pub fn rename(&self, target: &Arc<Target>, old: &[PathBuf], new: &[PathBuf]) {

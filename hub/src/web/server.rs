@@ -3,7 +3,8 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
-use std::{fs, io};
+use std::time::Duration;
+use std::{fs, io, thread};
 
 use axum::serve::ListenerExt;
 use include_dir::Dir;
@@ -40,7 +41,7 @@ pub struct Overrides {
 
 impl Server {
     pub fn new(paths: &StatePaths, page: &'static Dir<'static>) -> Result<Self, Fault> {
-        let token = lasting_token(paths)?;
+        let token = kept_token(paths).map_or_else(random_secret, Ok)?;
         Ok(Self { page, token, site: Mutex::default(), accepting: Mutex::default() })
     }
 
@@ -63,7 +64,7 @@ impl Server {
             let retired = async move { served.retired().await };
             let _never_fails = axum::serve(listener, routes).with_graceful_shutdown(retired).await;
         }));
-        self.write_record(hub, &site)?;
+        self.announce(hub)?;
         Ok(site)
     }
 
@@ -79,7 +80,9 @@ impl Server {
         self.start(hub, &Overrides::default())
     }
 
-    fn write_record(&self, hub: &Hub, site: &Site) -> Result<(), Fault> {
+    /// Writes `hub.json`, and the token for the hubs to come.
+    pub fn announce(&self, hub: &Hub) -> Result<(), Fault> {
+        let (paths, site) = (&hub.services.paths, self.site()?);
         let record = HubRecord {
             url: site.origin(),
             host: site.address.ip().to_string(),
@@ -88,22 +91,21 @@ impl Server {
             started_at: hub.started_at.clone(),
             token: self.token.clone(),
         };
-        let path = hub.services.paths.hub_record();
-        let write = || write_private(&path, &serde_json::to_vec_pretty(&record)?);
-        write().map_err(|error| Fault::failed(format!("Cannot write {}: {error}", path.display())))
+        let write = || {
+            if kept_token(paths).as_ref() != Some(&self.token) {
+                write_private(&paths.token(), self.token.as_bytes())?;
+            }
+            write_private(&paths.hub_record(), &serde_json::to_vec_pretty(&record)?)
+        };
+        write().map_err(|error| {
+            Fault::failed(format!("Cannot write to {}: {error}", paths.root().display()))
+        })
     }
 }
 
-fn lasting_token(paths: &StatePaths) -> Result<String, Fault> {
-    let path = paths.token();
-    let kept = fs::read_to_string(&path).unwrap_or_default();
-    if kept.len() >= 32 && kept.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
-        return Ok(kept);
-    }
-    let token = random_secret()?;
-    write_private(&path, token.as_bytes())
-        .map_err(|error| Fault::failed(format!("Cannot write {}: {error}", path.display())))?;
-    Ok(token)
+fn kept_token(paths: &StatePaths) -> Option<String> {
+    let kept = fs::read_to_string(paths.token()).ok()?;
+    (kept.len() >= 32 && kept.bytes().all(|byte| byte.is_ascii_alphanumeric())).then_some(kept)
 }
 
 fn bind(services: &Services, overrides: &Overrides) -> Result<TcpListener, Fault> {
@@ -117,7 +119,7 @@ fn bind(services: &Services, overrides: &Overrides) -> Result<TcpListener, Fault
         });
     }
     let preferred = services.settings.current().preferred_port.filter(|port| *port != 0);
-    let refusal = match preferred.map(|port| (port, listen(host, port))) {
+    let refusal = match preferred.map(|port| (port, take_back(host, port))) {
         Some((_, Ok(listener))) => return Ok(listener),
         Some((port, Err(error))) => Some(format!("Port {port} is not free ({error})")),
         None => None,
@@ -130,6 +132,16 @@ fn bind(services: &Services, overrides: &Overrides) -> Result<TcpListener, Fault
         services.notices.post(fault.message);
     }
     Ok(listener)
+}
+
+/// The system closes a dead hub's files one by one, so its port may be free a moment after its lock.
+fn take_back(host: IpAddr, port: u16) -> io::Result<TcpListener> {
+    [2, 8, 40, 150].into_iter().fold(listen(host, port), |outcome, pause| {
+        outcome.or_else(|_| {
+            thread::sleep(Duration::from_millis(pause));
+            listen(host, port)
+        })
+    })
 }
 
 /// A laptop's address comes and goes, and the setting can only be changed from a working page.
