@@ -32,7 +32,7 @@ fn marks_are_minimal() {
         ("a b c d", "a x y d", "a {~~b c~>x y~~} d"),
         ("one two three", "uno two tres", "{~~one~>uno~~} two {~~three~>tres~~}"),
         ("keep this", "keep all this", "keep {++all ++}this"),
-        ("a b", "a  b", "a{~~ ~>  ~~}b"),
+        ("a b", "a  b", "a {++ ++}b"),
         ("gone", "", "{--gone--}"),
         ("迁移需要停机。", "迁移无需停机。", "迁移{++无++}需{--要--}停机。"),
         ("**very bad** idea", "**very good** idea", "**very {~~bad~>good~~}** idea"),

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use imara_diff::{Algorithm, Diff, InternedInput};
 use shared::wire::ByteRange;
+use xxhash_rust::xxh3::xxh3_64;
 
-use crate::compare::is_cjk;
+use crate::compare::{common_runs, is_cjk};
 use crate::formats::ranges::Ranges;
 
 /// Part of the file, and what should stand there.
@@ -20,7 +20,6 @@ type Pair = (Range<usize>, Range<usize>);
 
 /// How many later differences may be joined to one that opens emphasis, code or a link.
 const JOIN_REACH: usize = 32;
-const MARKUP: [u8; 5] = *b"*`~[]";
 
 impl Hunk {
     /// The runs of whitespace-separated words that differ.
@@ -76,47 +75,62 @@ impl Hunk {
     }
 }
 
+/// What lies between the words that both texts share, less the spaces that they share too.
 fn differing_words(old: &str, new: &str) -> Vec<Pair> {
-    let (old_bounds, new_bounds) = (word_bounds(old), word_bounds(new));
-    let mut input = InternedInput::default();
-    input.update_before(old_bounds.windows(2).map(|word| &old[word[0]..word[1]]));
-    input.update_after(new_bounds.windows(2).map(|word| &new[word[0]..word[1]]));
-    let mut diff = Diff::compute(Algorithm::Histogram, &input);
-    diff.postprocess_no_heuristic(&input);
-    let bytes = |bounds: &[usize], words: Range<u32>| {
-        bounds[words.start as usize]..bounds[words.end as usize]
+    let (old_words, new_words) = (words(old), words(new));
+    let keys = |text: &str, words: &[Range<usize>]| -> Vec<u64> {
+        words.iter().map(|word| xxh3_64(text[word.clone()].as_bytes())).collect()
     };
-    let mut pairs: Vec<Pair> = (diff.hunks())
-        .map(|hunk| (bytes(&old_bounds, hunk.before), bytes(&new_bounds, hunk.after)))
-        .collect();
-    // Neighbouring words that both change read better as one phrase.
-    pairs.dedup_by(|next, kept| {
-        let adjacent = &old[kept.0.end..next.0.start] == " ";
-        if adjacent {
-            (kept.0.end, kept.1.end) = (next.0.end, next.1.end);
-        }
-        adjacent
-    });
-    pairs
+    let runs = common_runs(&keys(old, &old_words), &keys(new, &new_words));
+    let shared = (runs.into_iter().flat_map(|run| run.pairs()))
+        .map(|(before, after)| (old_words[before].clone(), new_words[after].clone()))
+        .filter(|(before, after)| old[before.clone()] == new[after.clone()]);
+    let mut ends = (0, 0);
+    let gaps =
+        shared.chain([(old.len()..old.len(), new.len()..new.len())]).map(|(before, after)| {
+            let (old_end, new_end) = std::mem::replace(&mut ends, (before.end, after.end));
+            (old_end..before.start, new_end..after.start)
+        });
+    gaps.filter(|(before, after)| old[before.clone()] != new[after.clone()])
+        .map(|gap| trimmed(old, new, gap, |byte| b" \t".contains(&byte), |_| true))
+        .collect()
 }
 
-/// Where words, runs of spaces, line breaks and table pipes start, and where the text ends.
-fn word_bounds(text: &str) -> Vec<usize> {
-    let stands_alone = |c: char| c == '|' || c == '\n' || is_cjk(c);
-    let mut bounds = Vec::new();
-    let mut previous = None;
+/// Line breaks and table pipes count as words, so that a mark seldom crosses one.
+fn words(text: &str) -> Vec<Range<usize>> {
+    let stands_alone = |c: char| matches!(c, '|' | '\r' | '\n') || is_cjk(c);
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut previous = ' ';
     for (at, character) in text.char_indices() {
-        let continues = previous.is_some_and(|previous: char| match (previous, character) {
-            ('\r', '\n') => true,
-            (_, '\r') => false,
-            _ if stands_alone(previous) || stands_alone(character) => false,
-            _ => previous.is_whitespace() == character.is_whitespace(),
-        });
-        bounds.extend((!continues).then_some(at));
-        previous = Some(character);
+        let is_apart = matches!(previous, ' ' | '\t') || stands_alone(previous);
+        let continues =
+            (previous, character) == ('\r', '\n') || !(is_apart || stands_alone(character));
+        match words.last_mut() {
+            _ if matches!(character, ' ' | '\t') => {}
+            Some(word) if continues => word.end = at + character.len_utf8(),
+            _ => words.push(at..at + character.len_utf8()),
+        }
+        previous = character;
     }
-    bounds.push(text.len());
-    bounds
+    words
+}
+
+/// Drops from both ends what the two sides share: bytes that it `passes`, up to one that it `stops_at`.
+fn trimmed(
+    old: &str,
+    new: &str,
+    (before, after): Pair,
+    passes: fn(u8) -> bool,
+    stops_at: fn(u8) -> bool,
+) -> Pair {
+    let length = |both: &mut dyn Iterator<Item = (u8, u8)>| {
+        let shared = both.take_while(|(a, b)| a == b && passes(*a)).zip(1..);
+        shared.filter(|((byte, _), _)| stops_at(*byte)).last().map_or(0, |(_, length)| length)
+    };
+    let (old, new) = (&old[before.clone()], &new[after.clone()]);
+    let head = length(&mut old.bytes().zip(new.bytes()));
+    let tail = length(&mut old[head..].bytes().rev().zip(new[head..].bytes().rev()));
+    (before.start + head..before.end - tail, after.start + head..after.end - tail)
 }
 
 /// One bit for each kind of paired markup that `text` leaves open.
@@ -134,18 +148,12 @@ fn open_markup(text: &str) -> u16 {
 }
 
 /// Leaves out the half of a construct that both sides share: `b**` to `c**` changes only `b`.
-fn narrowed(old: &str, new: &str, (before, after): Pair) -> Pair {
-    let (old, new) = (&old[before.clone()], &new[after.clone()]);
-    if open_markup(old) == 0 || open_markup(old) != open_markup(new) {
-        return (before, after);
+fn narrowed(old: &str, new: &str, pair: Pair) -> Pair {
+    let open = open_markup(&old[pair.0.clone()]);
+    if open == 0 || open != open_markup(&new[pair.1.clone()]) {
+        return pair;
     }
-    fn shared_markup(both: impl Iterator<Item = (u8, u8)>) -> usize {
-        let shared = both.take_while(|(a, b)| a == b).enumerate();
-        shared.filter(|(_, (byte, _))| MARKUP.contains(byte)).last().map_or(0, |(at, _)| at + 1)
-    }
-    let head = shared_markup(old.bytes().zip(new.bytes()));
-    let tail = shared_markup(old[head..].bytes().rev().zip(new[head..].bytes().rev()));
-    (before.start + head..before.end - tail, after.start + head..after.end - tail)
+    trimmed(old, new, pair, |_| true, |byte| b"*`~[]".contains(&byte))
 }
 
 /// Joins the differences that open and close one construct, which would not render apart.
