@@ -4,7 +4,6 @@ mod arguments;
 mod catalog;
 mod review;
 mod stdio;
-mod threads;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -16,7 +15,7 @@ use rmcp::model::{
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use shared::limits::RESULT_PAGE_BYTES;
-use shared::wire::{Action, Answer, Command, Opening};
+use shared::wire::{Action, Answer, Command, Opening, Tag};
 use shared::{Fault, VERSION};
 
 use crate::link::{Link, Receipt, unexpected_answer};
@@ -131,24 +130,36 @@ impl Server {
                 let page = given.page()?;
                 wording::contents_page(&self.link.text(&path, Action::Contents).await?, page)?
             }
-            "reply_to_comment" => threads::reply(&self.link, &path, given).await?,
-            "write_comment" => threads::start(&self.link, &path, given).await?,
-            _ => {
-                let Answer::Proposed { changes } =
-                    self.link.act(&path, proposal(tool, given)?).await?
-                else {
-                    return Err(unexpected_answer());
-                };
-                let changes = wording::counted(changes, "tracked change");
-                format!("Proposed {changes} for the user to accept or reject.")
-            }
+            _ => match self.link.act(&path, writing_action(tool, given)?).await? {
+                Answer::Thread { id } if tool == "write_comment" => {
+                    format!("Started thread [{id}].")
+                }
+                Answer::Thread { id } => format!("Replied to thread [{id}]."),
+                Answer::Proposed { changes } => {
+                    let changes = wording::counted(changes, "tracked change");
+                    format!("Proposed {changes} for the user to accept or reject.")
+                }
+                _ => return Err(unexpected_answer()),
+            },
         };
         Ok((text, None))
     }
 }
 
-fn proposal(tool: &str, given: &Arguments) -> Result<Action, Fault> {
+fn writing_action(tool: &str, given: &Arguments) -> Result<Action, Fault> {
     Ok(match tool {
+        "reply_to_comment" => Action::Reply {
+            thread: given.required("thread_id")?,
+            comment: given.required("reply_text")?,
+            addressed: given.optional("addressed")?.unwrap_or(false),
+            draft: None,
+        },
+        "write_comment" => Action::CommentOnMatch {
+            search: given.required("search_string")?,
+            comment: given.required("comment_text")?,
+            tag: given.optional("tag")?.unwrap_or(Tag::Question),
+            in_file: given.optional("in_file")?,
+        },
         "request_changes" => Action::Propose { edits: vec![given.replacement()?] },
         "replace_multiple" => Action::Propose { edits: given.edits()? },
         "replace_all" => Action::ProposeAll { edit: given.replacement()? },

@@ -10,6 +10,7 @@ use rmcp::model::{JsonRpcMessage, RequestId};
 use rmcp::service::{RxJsonRpcMessage, TxJsonRpcMessage};
 use rmcp::transport::Transport;
 use rmcp::transport::async_rw::AsyncRwTransport;
+use shared::limits::REQUEST_BYTES;
 use tokio::io::{Stdin, Stdout};
 use tokio::sync::{RwLock, SetOnce};
 
@@ -32,7 +33,10 @@ pub struct Events {
 impl Stdio {
     pub fn new(link: Link, events: Arc<Events>) -> Self {
         let (input, output) = rmcp::transport::stdio();
-        Self { inner: AsyncRwTransport::new_server(input, output), link, events }
+        // rmcp may drop an overlong line in silence, so leave room for our own, clear refusal.
+        let inner =
+            AsyncRwTransport::new_server(input, output).with_max_line_length(8 * REQUEST_BYTES);
+        Self { inner, link, events }
     }
 }
 
