@@ -18,7 +18,9 @@ use crate::web::Landing;
 pub enum Client {
     Bridge(Arc<Desktop>),
     /// An HTTP request with the token.
-    Script { author: Option<String> },
+    Script {
+        author: Option<String>,
+    },
     /// A script may act as a page, with the token in place of a page's key.
     Page {
         has_token: bool,
@@ -34,7 +36,7 @@ pub async fn respond(hub: &Arc<Hub>, client: &Client, request: Request) -> Respo
 }
 
 pub async fn run(hub: &Arc<Hub>, client: &Client, request: Request) -> Result<Answer, Fault> {
-    permit(hub, client, &request.command).await?;
+    permit(hub, client, &request.command)?;
     let mut caller = Caller::new(client.channel(), request.id);
     if let Client::Script { author } = client {
         caller.author.clone_from(author);
@@ -101,6 +103,19 @@ pub async fn run(hub: &Arc<Hub>, client: &Client, request: Request) -> Result<An
 }
 
 impl Client {
+    /// A page may be on another device. It works with what was opened on this one.
+    pub fn reach(&self, hub: &Hub, path: &Path) -> Result<(), Fault> {
+        if !matches!(self, Self::Page { has_token: false }) {
+            return Ok(());
+        }
+        let resolved = files::resolve(path)?;
+        if hub.library.knows(&resolved) || hub.folders.holds(&resolved) {
+            return Ok(());
+        }
+        let path = path.display();
+        Err(Fault::denied(format!("{path} is in no open folder. Run `markdown-mcp` on it first.")))
+    }
+
     fn channel(&self) -> Channel {
         match self {
             Self::Bridge(_) => Channel::Socket,
@@ -110,29 +125,20 @@ impl Client {
     }
 }
 
-/// A page may be on another device. It works with what was opened on this one.
-async fn permit(hub: &Hub, client: &Client, command: &Command) -> Result<(), Fault> {
-    let Client::Page { has_token } = *client else { return Ok(()) };
-    match command {
-        Command::Stop => Err(Fault::denied("A page cannot stop the hub. Run `markdown-mcp stop`.")),
-        _ if has_token => Ok(()),
-        Command::OpenFolder { .. } | Command::Apply { .. } | Command::Review { .. } => {
-            Err(Fault::denied("A page cannot do that. Use the `markdown-mcp` command."))
+fn permit(hub: &Hub, client: &Client, command: &Command) -> Result<(), Fault> {
+    match (client, command) {
+        (Client::Page { .. }, Command::Stop) => {
+            Err(Fault::denied("A page cannot stop the hub. Run `markdown-mcp stop`."))
         }
-        Command::Scope { path, .. } | Command::Document { path, .. } => {
-            within_reach_of_pages(hub, path).await
+        (
+            Client::Page { has_token: false },
+            Command::OpenFolder { .. } | Command::Apply { .. } | Command::Review { .. },
+        ) => Err(Fault::denied("A page cannot do that. Use the `markdown-mcp` command.")),
+        (_, Command::Scope { path, .. } | Command::Document { path, .. }) => {
+            client.reach(hub, path)
         }
         _ => Ok(()),
     }
-}
-
-async fn within_reach_of_pages(hub: &Hub, path: &Path) -> Result<(), Fault> {
-    let resolved = files::resolve(path)?;
-    if hub.folders.holds(&resolved) || hub.library.knows(&resolved) {
-        return Ok(());
-    }
-    let path = path.display();
-    Err(Fault::denied(format!("{path} is in no open folder. Run `markdown-mcp` on it first.")))
 }
 
 async fn scope(

@@ -71,10 +71,10 @@ async fn attend(
     let (patches, patch_queue) = mpsc::channel(1);
     let (requests, request_queue) = mpsc::channel(16);
     // Not tied to the connection: a draft that is sent as the window closes must still be saved.
-    tokio::spawn(answer(Arc::clone(&hub), client, request_queue, news.clone()));
+    tokio::spawn(answer(Arc::clone(&hub), client.clone(), request_queue, news.clone()));
     tokio::select! {
         _ = write(sink, welcome, news_queue, patch_queue) => {}
-        () = read(&hub, stream, requests, patches) => {}
+        () = read(&hub, &client, stream, requests, patches) => {}
         _ = announce(&hub, news) => {}
         () = async { site.retired().await; sleep(LAST_WORDS).await } => {}
     }
@@ -102,6 +102,7 @@ async fn write(
 
 async fn read(
     hub: &Hub,
+    client: &Client,
     mut stream: SplitStream<WebSocket>,
     requests: mpsc::Sender<Request>,
     patches: mpsc::Sender<HubMessage>,
@@ -113,8 +114,18 @@ async fn read(
         let Message::Text(text) = message else { continue };
         match serde_json::from_str(&text) {
             Ok(PageMessage::Show { serial, view, near }) => {
-                let library = Arc::clone(&hub.library);
-                let shown = view.map(|to| view::stream(library, serial, to, near, patches.clone()));
+                let shown = view.map(|view| {
+                    let allowed = client.reach(hub, &view.path);
+                    let (library, page) = (Arc::clone(&hub.library), patches.clone());
+                    async move {
+                        match allowed {
+                            Ok(()) => view::stream(library, serial, view, near, page).await,
+                            Err(fault) => {
+                                _ = page.send(HubMessage::ViewFailed { serial, fault }).await;
+                            }
+                        }
+                    }
+                });
                 _viewing = shown.into_iter().collect();
             }
             Ok(PageMessage::Presence { visible, idle_ms }) => {

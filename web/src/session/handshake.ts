@@ -69,7 +69,12 @@ async function fetchChallenge(): Promise<string> {
   return challenge;
 }
 
-function connect(challenge: string, secret: string, isCode: boolean, receive: Receiver): Promise<OpenSocket | undefined> {
+function connect(
+  challenge: string,
+  secret: string,
+  isCode: boolean,
+  receive: Receiver,
+): Promise<OpenSocket | undefined> {
   const nonce = bytesToHex(crypto.getRandomValues(new Uint8Array(16)));
   // `crypto.subtle` is missing over plain HTTP from another device.
   const sign = (role: string): string =>
