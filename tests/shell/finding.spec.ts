@@ -19,7 +19,7 @@ test("a link opens its file in a tab at the heading, and Back returns to the lin
   await expect(heading(page, "結果")).toBeInViewport();
 });
 
-test("the palette finds files, headings, text and commands by keyboard", async ({ sandbox, agent, open }) => {
+test("the palette finds files, headings, text and commands by keyboard", async ({ sandbox, open, agent }) => {
   sandbox.write("a.md", "# Alpha\n");
   const page = await shellLoaded(await open("a.md"));
   await agent.scope(sandbox.write("budget.md", `${longPlan("Money")}\nThe zeppelin costs extra.\n`));

@@ -40,7 +40,7 @@ test("any version can be viewed, compared, copied and, after asking, restored", 
   await expect.poll(() => sandbox.read("plan.md")).toBe(texts[2]);
 });
 
-test("every format downloads, and feedback copies as a prompt without the clipboard API", async ({ sandbox, agent, open }) => {
+test("every format downloads, and feedback copies as a prompt without the clipboard API", async ({ sandbox, open, agent }) => {
   const path = sandbox.write("plan.md", "# Plan\n\nRetry {~~twice~>thrice~~} a day.\n");
   await agent.call("write_comment", { path, search_string: "a day", comment_text: "Too rare?", in_file: false });
   const page = await shellLoaded(await open("plan.md"));

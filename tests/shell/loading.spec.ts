@@ -21,7 +21,7 @@ test("a plain document loads under 100 KB of assets, and the shell's arrival mov
   expect(shifted).toBe(0);
 });
 
-test("diagrams and formulas of a tab that is not on screen are checked for the agent", async ({ sandbox, agent, open }) => {
+test("diagrams and formulas of a tab that is not on screen are checked for the agent", async ({ sandbox, open, agent }) => {
   sandbox.write("plan.md", "# Plan\n");
   const page = await shellLoaded(await open("plan.md"));
   await agent.scope(sandbox.write("other.md", "$x^2$ and $\\frac{1$\n\n```mermaid\nflowchart LR\n  A --> --> [\n```\n"));

@@ -4,7 +4,6 @@ import { Agent, expect, expectAccessible, test } from "../support";
 import { changeBar, goToHeading, heading, longPlan, shellLoaded, tab, text, topOf } from "./page";
 
 test("two agents stream two files into one window, across a restart of the hub", async ({ sandbox, agent, page }) => {
-  sandbox.writeSettings({ firstRunCompleted: true });
   await page.goto(await agent.scope(sandbox.path("api.md")));
   await expect(page.getByRole("heading", { name: "Waiting for api.md" })).toBeVisible();
   await (await Agent.start(sandbox)).scope(sandbox.path("new/store.md"));
@@ -36,7 +35,7 @@ test("twins are told apart by as little of their paths as will do", () => {
   expect(folders("/p.md", "/w/p.md")).toEqual(["/", "w"]);
 });
 
-test("a write marks its tab unread, a review draws attention, and a closed tab reopens", async ({ sandbox, agent, open }) => {
+test("a write marks its tab unread, a review draws attention, and a closed tab reopens", async ({ sandbox, open, agent }) => {
   sandbox.write("api/plan.md", "# API plan\n");
   sandbox.write("web/plan.md", "# Web plan\n");
   const page = await shellLoaded(await open("api/plan.md"));
@@ -62,7 +61,7 @@ test("a write marks its tab unread, a review draws attention, and a closed tab r
   await expect(text(page)).toHaveText("API plan");
 });
 
-test("each tab keeps its place across switches, reloads and restarts", async ({ sandbox, agent, open }) => {
+test("each tab keeps its place across switches, reloads and restarts", async ({ sandbox, open, agent }) => {
   sandbox.write("a.md", longPlan("Alpha"));
   const page = await shellLoaded(await open("a.md"));
   await agent.scope(sandbox.write("b.md", longPlan("Beta")));
@@ -89,7 +88,7 @@ test("each tab keeps its place across switches, reloads and restarts", async ({ 
   await expect(heading(page, "Part 12")).toBeInViewport();
 });
 
-test("marks stay until they are marked as read, or seen and left", async ({ sandbox, agent, open }) => {
+test("marks stay until they are marked as read, or seen and left", async ({ sandbox, open, agent }) => {
   const plan = longPlan("Alpha");
   sandbox.write("a.md", plan);
   const page = await shellLoaded(await open("a.md"));

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 /** Everything round the document. The frame is in index.html; each part goes to its place in it. */
-import { computed, defineAsyncComponent, watchEffect } from 'vue';
+import { defineAsyncComponent, watchEffect } from 'vue';
 import { useKeys } from './session/keys';
-import { railIsDrawer, railOpen, sidebarIsDrawer, sidebarOpen } from './session/layout';
+import { drawerIsOut, railOpen, sidebarOpen } from './session/layout';
 import { environment, tabs, view } from './session/state';
 import { allCommands } from './shell/commands';
 import EmptySheet from './shell/EmptySheet.vue';
@@ -21,8 +21,6 @@ const DIALOGS = {
   source: defineAsyncComponent(() => import('./shell/SourceDialog.vue')),
   export: defineAsyncComponent(() => import('./shell/ExportDialog.vue')),
 };
-
-const drawerIsOut = computed(() => (sidebarIsDrawer.value && sidebarOpen.value) || (railIsDrawer.value && railOpen.value));
 
 function closeDrawers(): void {
   railOpen.value = false;

@@ -1,4 +1,4 @@
-import { ref, watchEffect, type Ref } from 'vue';
+import { computed, ref, watchEffect, type Ref } from 'vue';
 
 // These two widths are also in styles/page.css.
 export const sidebarIsDrawer = matches('(width < 78rem)');
@@ -7,8 +7,9 @@ export const railIsDrawer = matches('(width < 65rem)');
 /** Whether each drawer is out. They mean nothing in a wide window. */
 export const sidebarOpen = drawer('sidebar');
 export const railOpen = drawer('rail');
+export const drawerIsOut = computed(() => (sidebarIsDrawer.value && sidebarOpen.value) || (railIsDrawer.value && railOpen.value));
 
-function matches(query: string): Readonly<Ref<boolean>> {
+export function matches(query: string): Readonly<Ref<boolean>> {
   const list = matchMedia(query);
   const matching = ref(list.matches);
   list.addEventListener('change', () => (matching.value = list.matches));

@@ -36,6 +36,13 @@ export function show(view: View | null, near?: BlockId): void {
   announce({ type: 'showing', view });
 }
 
+/** The view keeps one file's text until the next file's arrives. This is for when none will. */
+export function dropOldText(): void {
+  if (painted || !shown) return;
+  documentView.reset(null);
+  documentView.reset(shown.path, placeIn(shown.path));
+}
+
 export function rememberPlace(): void {
   const place = painted && documentView.place();
   if (shown && place) keepPlace(shown.path, place);

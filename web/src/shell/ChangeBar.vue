@@ -5,7 +5,7 @@ import AppIcon from './ui/AppIcon.vue';
 </script>
 
 <template>
-  <div class="dock-bar card floating" role="group" aria-label="Changes">
+  <div class="dock-bar change-bar card floating" role="group" aria-label="Changes">
     <strong>{{ marks.length.toLocaleString() }} {{ marks.length === 1 ? 'change' : 'changes' }}</strong>
     <button type="button" class="button quiet small icon" aria-label="Previous change" title="Previous change (Shift+N)" @click="stepChange(-1)">
       <AppIcon name="up" />
@@ -20,3 +20,12 @@ import AppIcon from './ui/AppIcon.vue';
     <button v-if="marksAreUnread" type="button" class="button small" title="Mark as read (Shift+M)" @click="markAsRead">Mark as read</button>
   </div>
 </template>
+
+<style>
+@media (width < 36rem) {
+  .dock-bar.change-bar {
+    gap: 0.0625rem;
+    padding-left: 0.625rem;
+  }
+}
+</style>

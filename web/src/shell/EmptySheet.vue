@@ -1,7 +1,7 @@
 <script setup lang="ts">
 /** What the sheet says when it has no text. */
 import { computed, watchEffect } from 'vue';
-import { documentView } from '../session/stage';
+import { dropOldText } from '../session/stage';
 import { activeTab, connection, environment, revision, tabs, viewFault } from '../session/state';
 import { fileName } from './paths';
 
@@ -12,11 +12,11 @@ interface Message {
 }
 
 const message = computed((): Message | undefined => {
+  if (revision.value) return undefined;
   const tab = activeTab.value;
   if (tab?.state.type === 'waiting') {
     return { title: `Waiting for ${fileName(tab.path)}`, text: 'It appears here as soon as it is written.', code: tab.path };
   }
-  if (revision.value) return undefined;
   if (connection.value === 'noAccess') {
     return { title: 'This page needs a fresh link', text: 'A link lets a new browser in for an hour. This command prints another:', code: 'markdown-mcp status' };
   }
@@ -31,8 +31,7 @@ const message = computed((): Message | undefined => {
   return { title: 'Nothing to read yet', text: 'Files appear here when an agent previews them, or when you run:', code: 'markdown-mcp FILE' };
 });
 
-// The view keeps the last tab's text until the next one's arrives, which here it never will.
-watchEffect(() => (documentView.element.hidden = message.value !== undefined));
+watchEffect(() => message.value && dropOldText());
 </script>
 
 <template>
@@ -45,7 +44,9 @@ watchEffect(() => (documentView.element.hidden = message.value !== undefined));
 
 <style>
 .empty-sheet {
-  padding-top: 20vh;
+  position: absolute;
+  z-index: 1;
+  inset: 24vh var(--sheet-padding) auto;
   text-align: center;
   overflow-wrap: anywhere;
 

@@ -10,6 +10,8 @@ import { fileName } from './paths';
 import AppIcon from './ui/AppIcon.vue';
 import ModalDialog from './ui/ModalDialog.vue';
 
+defineEmits<{ close: [] }>();
+
 const FORMATS: Record<ExportFormat, { name: string; about: string; suffix: string }> = {
   prompt: { name: 'Feedback as a prompt', about: 'To paste into any agent', suffix: '.feedback.txt' },
   report: { name: 'Review report', about: 'Sections and comments, in Markdown', suffix: '.review-report.md' },
@@ -49,7 +51,7 @@ async function writeSidecar(path: string): Promise<string> {
 </script>
 
 <template>
-  <ModalDialog title="Export">
+  <ModalDialog title="Export" @close="$emit('close')">
     <ul class="formats">
       <li v-for="({ name, about }, format) in FORMATS" :key="format">
         <span>{{ name }}<small class="muted">{{ about }}</small></span>
@@ -66,6 +68,7 @@ async function writeSidecar(path: string): Promise<string> {
     </ul>
     <template #actions>
       <span class="dialog-outcome muted" role="status">{{ outcome }}</span>
+      <button type="button" class="button" @click="$emit('close')">Done</button>
     </template>
   </ModalDialog>
 </template>

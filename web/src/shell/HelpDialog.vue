@@ -13,7 +13,7 @@ const groups = computed(() => {
 
 <template>
   <ModalDialog title="Keyboard shortcuts" wide>
-    <div class="shortcuts" tabindex="0" role="group" aria-label="Shortcuts" autofocus>
+    <div class="shortcuts">
       <section v-for="[group, members] in groups" :key="group">
         <h3>{{ group }}</h3>
         <dl>
@@ -31,7 +31,6 @@ const groups = computed(() => {
 .shortcuts {
   columns: 14rem;
   column-gap: 2.5rem;
-  outline: none;
 
   section {
     padding-bottom: 1.125rem;

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import { view } from '../session/state';
+import { revision, view } from '../session/state';
 import { marksAreUnread } from './changes';
 import { leaveDrawer } from './panels';
 import TreeList from './ui/TreeList.vue';
@@ -18,7 +18,7 @@ const rows = computed(() =>
 const current = computed(() => {
   if (marksAreUnread.value) return -1;
   const shown = view.value?.revision;
-  return shown ? versions.value.findIndex(({ revision }, index) => index > 0 && revision === shown) : 0;
+  return shown ? versions.value.findIndex((entry, index) => index > 0 && entry.revision === shown) : 0;
 });
 
 function size(bytes: number): string {
@@ -39,7 +39,7 @@ function choose({ index }: { index: number }): void {
   <TreeList v-if="rows.length > 0" v-slot="{ row }" class="versions" label="History" :rows="rows" :current="current" @choose="choose">
     <span class="muted">{{ row.detail }}</span>
   </TreeList>
-  <p v-else class="panel-note">No versions yet</p>
+  <p v-else-if="!revision" class="panel-note">No versions yet</p>
 </template>
 
 <style>

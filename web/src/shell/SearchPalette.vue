@@ -35,7 +35,7 @@ let searching: Promise<void> | undefined;
 const choices = computed((): Choice[] => {
   const wanted = found.value.query.toLowerCase();
   const hits = wanted ? found.value.hits : tabs.value.map(({ path }): SearchHit => ({ path, kind: 'file', text: '', block: null }));
-  const folders = distinguishingFolders([...new Set(hits.map(({ path }) => path))]);
+  const folders = distinguishingFolders([...new Set([...tabs.value, ...hits].map(({ path }) => path))]);
   const ofHit = ({ path, kind, text, block }: SearchHit): Choice => ({
     icon: kind,
     text: kind === 'file' ? fileName(path) : text,

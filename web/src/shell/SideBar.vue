@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, watch } from 'vue';
+import { computed, defineAsyncComponent, useTemplateRef, watch, watchPostEffect } from 'vue';
 import { sidebarIsDrawer, sidebarOpen } from '../session/layout';
 import { environment, view } from '../session/state';
 import OutlinePanel from './OutlinePanel.vue';
-import { panel, type PanelName } from './panels';
+import { panel, panelWantsFocus, type PanelName } from './panels';
 
 const PANELS = {
   files: { label: 'Files', component: defineAsyncComponent(() => import('./FilesPanel.vue')) },
@@ -21,13 +21,28 @@ const shown = computed(() => (offered.value.includes(panel.value) ? panel.value 
 watch(folderCount, (now, before) => now > before && (panel.value = 'files'));
 watch(
   () => shown.value === 'files' && !view.value,
-  (onlyFiles) => onlyFiles && (sidebarOpen.value = true),
+  (onlyFiles) => onlyFiles && (sidebarOpen.value = sidebarIsDrawer.value),
   { immediate: true },
 );
+
+const bar = useTemplateRef('bar');
+watchPostEffect((onCleanup) => {
+  if (!panelWantsFocus.value || !bar.value) return;
+  const focusList = (): void => {
+    const list = bar.value?.querySelector<HTMLElement>('[role=tree]');
+    list?.focus();
+    // An empty panel gives up, or it would take the focus whenever it filled.
+    if (list ?? bar.value?.querySelector('.panel-note')) panelWantsFocus.value = false;
+  };
+  const arrivals = new MutationObserver(focusList);
+  arrivals.observe(bar.value, { childList: true });
+  onCleanup(() => arrivals.disconnect());
+  focusList();
+});
 </script>
 
 <template>
-  <nav v-if="shown && (sidebarOpen || !sidebarIsDrawer)" class="side-bar" aria-label="Contents">
+  <nav v-if="shown && (sidebarOpen || !sidebarIsDrawer)" ref="bar" class="side-bar" aria-label="Contents">
     <div class="panel-names">
       <button v-for="name in offered" :key="name" type="button" :aria-current="name === shown" @click="panel = name">
         {{ PANELS[name].label }}

@@ -49,7 +49,7 @@ watch(revision, () => load().catch((error: unknown) => (outcome.value = messageO
 
 <template>
   <ModalDialog :title="`Source of ${fileName(view?.path ?? '')}`" wide>
-    <div ref="box" class="source" tabindex="0" role="region" aria-label="Source" autofocus>
+    <div ref="box" class="source">
       <SourceLines
         v-for="(run, index) in runs"
         :key="index"
@@ -68,6 +68,5 @@ watch(revision, () => load().catch((error: unknown) => (outcome.value = messageO
 <style>
 .source {
   min-height: 66vh;
-  outline: none;
 }
 </style>

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 /** Everything that comes and goes floats here, at the foot of the window, so that it never moves the text. */
 import { computed, defineAsyncComponent } from 'vue';
+import { drawerIsOut } from '../session/layout';
 import { request } from '../session/requests';
 import { activeTab, connection, environment, marks, revision, view, viewFault } from '../session/state';
 import { dismissToast, reportFailure, toasts, type Toast } from '../session/toasts';
@@ -48,7 +49,7 @@ function act({ id, action }: Toast): void {
       </div>
     </div>
     <HistoryBar v-if="view && !marksAreUnread" />
-    <ChangeBar v-if="marks.length > 0" />
+    <ChangeBar v-if="marks.length > 0 && !drawerIsOut" />
   </section>
 </template>
 
@@ -64,7 +65,7 @@ function act({ id, action }: Toast): void {
 .dock {
   position: fixed;
   z-index: var(--layer-toast);
-  inset: auto 0.75rem 1rem;
+  inset: auto 0.375rem calc(var(--foot-height) + 0.875rem);
   font-size: 0.8125rem;
   pointer-events: none;
 }

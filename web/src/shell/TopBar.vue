@@ -1,8 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
 import { railIsDrawer, railOpen, sidebarIsDrawer, sidebarOpen } from '../session/layout';
-import { environment, threads, view } from '../session/state';
+import { environment, overlayRevision, sections, threads, view } from '../session/state';
 import { commands, isAvailable, type ShellCommand } from './commands';
+import { fileName } from './paths';
 import TabStrip from './TabStrip.vue';
 import AppIcon from './ui/AppIcon.vue';
 import { keyName } from './ui/key-names';
@@ -25,6 +26,7 @@ const items = computed(() =>
     })),
   ),
 );
+const isUntitled = computed(() => overlayRevision.value !== null && !sections.value.some(({ level }) => level === 1));
 const openThreads = computed(() => threads.value.filter(({ status }) => status === 'open').length);
 </script>
 
@@ -41,6 +43,7 @@ const openThreads = computed(() => threads.value.filter(({ status }) => status =
   >
     <AppIcon name="outline" />
   </button>
+  <h1 v-if="view && isUntitled" class="visually-hidden">{{ fileName(view.path) }}</h1>
   <TabStrip />
   <template v-if="environment">
     <button type="button" class="button quiet icon search-button" aria-label="Search" :title="`Search (${keyName(commands.palette.key)})`" @click="commands.palette.run">

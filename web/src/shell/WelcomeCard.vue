@@ -54,7 +54,7 @@ function advance(): void {
 .welcome {
   position: fixed;
   z-index: var(--layer-floating);
-  inset: auto 1.25rem 1rem auto;
+  inset: auto 1.25rem calc(var(--foot-height) + 0.875rem) auto;
   width: calc(var(--rail-width) - 1.75rem);
   padding: 1rem 1rem 0.75rem;
   font-size: 0.8125rem;

@@ -8,9 +8,14 @@ defineProps<{ title: string; wide?: boolean; bare?: boolean }>();
 const emit = defineEmits<{ close: [] }>();
 
 const dialog = useTemplateRef('dialog');
+const body = useTemplateRef('body');
 const titleId = useId();
 
-onMounted(() => dialog.value?.showModal());
+onMounted(() => {
+  dialog.value?.showModal();
+  // Left to itself, the browser would choose the close button.
+  if (!dialog.value?.querySelector('[autofocus]')) body.value?.focus();
+});
 // Closing, unlike removing, gives the focus back to where it was.
 onBeforeUnmount(() => dialog.value?.close());
 
@@ -41,7 +46,7 @@ function closeOnEscape(event: KeyboardEvent): void {
         <h2 :id="titleId" class="truncated">{{ title }}</h2>
         <button type="button" class="button quiet icon" aria-label="Close" @click="emit('close')"><AppIcon name="close" /></button>
       </div>
-      <div class="dialog-body"><slot /></div>
+      <div ref="body" class="dialog-body" tabindex="0"><slot /></div>
       <div v-if="$slots.actions" class="dialog-actions"><slot name="actions" /></div>
     </template>
   </dialog>
@@ -91,6 +96,7 @@ function closeOnEscape(event: KeyboardEvent): void {
 .dialog-body {
   padding: 0.25rem 1.25rem 1.25rem;
   overflow: auto;
+  outline: none;
   overscroll-behavior: contain;
 
   > :first-child {
