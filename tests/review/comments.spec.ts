@@ -7,8 +7,14 @@ test('a thread is written, answered, edited, resolved, filtered and deleted, in 
   const page = await ready(open('plan.md'));
   const other = await ready(open('plan.md'));
 
-  await select(page, 'three times');
-  await startComment(page, 'Too <b>low</b>.');
+  const line = (await text(page).getByText('Retry three').boundingBox())!;
+  await page.mouse.move(line.x + 1, line.y + 10);
+  await page.mouse.down();
+  await page.mouse.move(line.x + line.width - 1, line.y + 10, { steps: 2 });
+  await page.mouse.up();
+  await button(page.getByRole('group', { name: 'Selection' }), 'Comment').click();
+  await expect(field(page)).toBeFocused();
+  await page.keyboard.insertText('Too <b>low</b>.');
   await expect(field(other)).toHaveValue('Too <b>low</b>.');
   await page.getByRole('radio', { name: 'Bug' }).check();
   await expectAccessible(page);
@@ -36,6 +42,7 @@ test('a thread is written, answered, edited, resolved, filtered and deleted, in 
   await expect(card(other, 'Far too low.')).toHaveCount(0);
   await button(other.getByRole('status').filter({ hasText: 'Comment deleted' }), 'Undo').click();
   await expect(card(other, 'Far too low.')).toContainText('Five would do.');
+  expect((await sandbox.feedback('plan.md')).threads).toMatchObject([{ quote: 'Retry three times before giving up.', tag: 'bug' }]);
   await other.getByLabel('Show tag').selectOption('nitpick');
   await expect(card(other, 'Far too low.')).toHaveCount(0);
 });
@@ -131,7 +138,7 @@ test('copying a selection is left to the browser', async ({ sandbox, open, conte
 
 test('of many threads only those near the screen are drawn, level with their text or in a drawer', async ({ sandbox, open }) => {
   const paragraphs = Array.from({ length: 200 }, (_, n) => `Item ${n} here. ${'Some more words follow it. '.repeat(16)}`);
-  const plan = paragraphs.join('\n\n');
+  const plan = `# Plan\n\n${paragraphs.join('\n\n')}`;
   const path = sandbox.write('plan.md', plan);
   const client = await WirePage.open(sandbox, 'plan.md');
   const commentOn = (quote: string, saying: string) => {
@@ -145,16 +152,18 @@ test('of many threads only those near the screen are drawn, level with their tex
   await rail(page).getByRole('button', { name: 'more comments' }).first().click();
   await expect(card(page, 'Crowd').and(page.locator(':focus'))).toBeInViewport();
   await text(page).getByText('Item 1 here').click();
-  await page.getByLabel('Show tag').focus();
   const paragraph = text(page).getByText('Item 150 here');
   await paragraph.evaluate((element) => element.scrollIntoView({ block: 'center' }));
   const distance = async () => Math.abs((await card(page, 'Note 150.').boundingBox())!.y - (await paragraph.boundingBox())!.y);
   await expect.poll(distance).toBeLessThan(16);
   expect(await card(page, 'Note').count()).toBeLessThan(30);
+  sandbox.write('plan.md', `${'Inserted above.\n\n'.repeat(50)}${plan.replace('Item 150 here.', 'Item 150 here, edited.')}`);
+  await expect(paragraph).toContainText('edited');
+  await expect.poll(distance).toBeLessThan(16);
 
   await page.setViewportSize({ width: 420, height: 800 });
   await expect(rail(page)).toBeHidden();
-  await button(page, 'Comments (215)').click();
+  await page.getByRole('button', { name: /^Comments.*215/ }).click();
   await expect(card(page, 'Note 150.')).toContainText('Item 150 here');
   expect(await card(page, 'Note').count()).toBeLessThan(40);
   await expectAccessible(page);

@@ -64,7 +64,7 @@ test('what is sent while the hub is away can be copied, and arrives once', async
   sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
   const other = await ready(open('plan.md'));
-  await context.grantPermissions(['clipboard-read']);
+  await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await sandbox.killHub();
 
   await select(page, 'three times');
@@ -77,7 +77,7 @@ test('what is sent while the hub is away can be copied, and arrives once', async
   const unsent = other.getByRole('group', { name: 'Unsent' });
   await expect(unsent).toContainText('2 waiting to be sent');
   await button(unsent, 'Copy').click();
-  expect(await other.evaluate(() => navigator.clipboard.readText())).toMatch(/> three times\nWritten in the dark\.[^]*Fine otherwise\./);
+  await expect.poll(() => other.evaluate(() => navigator.clipboard.readText())).toMatch(/> three times\nWritten in the dark\.[^]*Fine otherwise\./);
 
   await sandbox.startHub();
   for (const window of [page, other]) {

@@ -42,6 +42,10 @@ test('three rounds with the hub killed on the way lose nothing, and end approved
   await expect(since(page)).toContainText('2 of 3 resolved');
 
   await button(page, 'Unchanged').last().click();
+  await page.reload();
+  await expect(since(page)).toContainText('folded below');
+  await expect(text(page).getByText('A short plan')).toBeHidden();
+  await expect(text(page).getByText('Count hits and misses.')).toBeVisible();
   await suggest(page, 'misses', 'evictions');
   await button(card(page, 'evictions'), 'Apply').click();
   await expect(text(page)).toContainText('evictions');
@@ -55,7 +59,6 @@ test('three rounds with the hub killed on the way lose nothing, and end approved
   verdict = review(agent, 60);
   await expect(item('Why so short?').locator('ins')).toHaveText('day');
   await expect(item('You applied this edit')).toContainText('evictions');
-  await page.reload();
   await button(item('Why so short?'), 'Resolve').click();
   await expect(since(page)).toContainText('1 of 1 resolved');
   expect((await sandbox.run(['check', 'plan.md'])).code).toBe(1);

@@ -38,7 +38,7 @@ test('some tracked changes are accepted and the rest rejected, to the exact byte
   await button(page, 'Section actions').click();
   await page.getByRole('menuitem', { name: 'Accept 2 tracked changes' }).click();
   await expect(bar).toContainText('2 tracked changes');
-  await button(bar, 'Accept or reject several').click();
+  await button(bar, 'Accept or reject all').click();
   await page.getByRole('menuitem', { name: 'Reject all' }).click();
 
   await expect(bar).toBeHidden();

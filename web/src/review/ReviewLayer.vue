@@ -5,14 +5,14 @@ import { useKeys } from '../session/keys';
 import { outbox } from '../session/outbox';
 import { documentView } from '../session/stage';
 import { connection, revision, status, tracked, view } from '../session/state';
-import { lastUndoable, path, reviewable } from './actions';
+import { lastUndoable, reviewable } from './actions';
 import OutboxBar from './OutboxBar.vue';
 import { activeCard, stepCard, threadCards } from './rail/cards';
 import CommentRail from './rail/CommentRail.vue';
 import './review.css';
 import BlockControls from './sheet/BlockControls.vue';
 import SelectionBubble from './sheet/SelectionBubble.vue';
-import { reviewedBefore, sinceIsOpen, toggleSince } from './since/panel';
+import { reviewedBefore, roundKey, sinceIsOpen, toggleSince } from './since/panel';
 import { toggleResolved } from './threads/threads';
 import AgentRequest from './verdict/AgentRequest.vue';
 import MainAction from './verdict/MainAction.vue';
@@ -58,7 +58,7 @@ useKeys([
     <Teleport to="#main-action"><MainAction /></Teleport>
     <Teleport to="#above-sheet">
       <p v-for="warning in status?.warnings" :key="warning" class="review-warning" role="status">{{ warning }}</p>
-      <SinceReview v-if="sinceIsOpen && reviewedBefore" :key="`${path}#${status?.round?.number}`" />
+      <SinceReview v-if="sinceIsOpen && reviewedBefore" :key="roundKey" />
       <AgentRequest v-else />
     </Teleport>
     <Teleport v-if="reviewable" to="#over-sheet"><BlockControls /><SelectionBubble /></Teleport>

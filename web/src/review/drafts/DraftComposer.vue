@@ -5,7 +5,7 @@ import { isComposing } from '../../session/keys';
 import { connection } from '../../session/state';
 import type { Draft } from '../../wire';
 import { TAG_NAMES } from '../wording';
-import { canSend, leaveComposer, send } from './compose';
+import { leaveComposer, send } from './compose';
 import { discardDraft, isBlank, saveDraft, saveFailures, type OpenDraft } from './drafts';
 import SuggestionFields from './SuggestionFields.vue';
 
@@ -36,7 +36,7 @@ function finish(end: (draft: Draft) => void): void {
 }
 
 function submit(): void {
-  if (canSend(draft)) finish(send);
+  if (!isBlank(draft)) finish(send);
 }
 
 function onKey(event: KeyboardEvent): void {
@@ -87,7 +87,7 @@ function onKey(event: KeyboardEvent): void {
         Suggest edit
       </button>
       <button type="button" class="button quiet small pushed" @click="finish(discardDraft)">Cancel</button>
-      <button class="button primary small" title="Ctrl+Enter" :disabled="!canSend(draft)">{{ words.button }}</button>
+      <button class="button primary small" title="Ctrl+Enter" :disabled="isBlank(draft)">{{ words.button }}</button>
     </div>
   </form>
 </template>

@@ -1,9 +1,10 @@
 /** Starting and finishing the drafts of comments, replies and edits. */
 import { nextTick } from 'vue';
+import { railOpen } from '../../session/layout';
 import { randomId } from '../../session/requests';
 import { documentView } from '../../session/stage';
 import type { Action, Draft, DraftPurpose, Reply, Thread } from '../../wire';
-import { discardDraft, findDraft, isBlank, openDrafts, saveDraft, sendDraft } from './drafts';
+import { discardDraft, findDraft, isBlank, openDrafts, saveDraft, sendDraft, suggestionOf } from './drafts';
 
 /** Opens a draft, and closes those that were opened and left empty. */
 export function startDraft(purpose: DraftPurpose, start: Partial<Draft> = {}): string {
@@ -23,16 +24,9 @@ export function startEdit(thread: Thread, reply: Reply | null): string {
   return startDraft(purpose, { text: (reply ?? thread).comment, tag: thread.tag });
 }
 
-export function canSend(draft: Draft): boolean {
-  const { suggestion, anchor, text } = draft;
-  if (suggestion?.type === 'insert' && suggestion.text === '') return false;
-  if (suggestion?.type === 'replace' && suggestion.text === anchor?.quote.replaceAll('\r\n', '\n')) return false;
-  return suggestion !== null || text.trim() !== '';
-}
-
 export function send(draft: Draft): void {
   const action = actionOf(draft);
-  if (action && canSend(draft)) sendDraft(draft, action);
+  if (action) sendDraft(draft, action);
 }
 
 /** `within` tells apart the places that show the same draft. */
@@ -40,7 +34,9 @@ export async function focusComposer(id: string, within: ParentNode | null): Prom
   cameFrom = document.activeElement;
   await nextTick();
   const composer = within?.querySelector(`[data-draft="${id}"]`);
-  composer?.querySelector('textarea')?.focus({ preventScroll: true });
+  const field = composer?.querySelector('textarea');
+  field?.focus({ preventScroll: true });
+  if (field?.matches('.suggested-text')) field.select();
   // Its card has been measured and placed by then.
   requestAnimationFrame(() => requestAnimationFrame(() => composer?.scrollIntoView({ block: 'nearest' })));
 }
@@ -48,16 +44,19 @@ export async function focusComposer(id: string, within: ParentNode | null): Prom
 /** Gives the focus back to the thread around the composer, or to where the person was reading. */
 export function leaveComposer(composer: Element): void {
   const reading = cameFrom instanceof HTMLElement && documentView.element.contains(cameFrom) ? cameFrom : documentView.element;
-  (composer.closest<HTMLElement>('[data-thread]') ?? reading).focus({ preventScroll: true });
+  const thread = composer.closest<HTMLElement>('[data-thread]');
+  (thread ?? reading).focus({ preventScroll: true });
+  if (!thread) railOpen.value = false;
 }
 
 let cameFrom: Element | null = null;
 
-function actionOf({ id: draft, purpose, text, tag, suggestion }: Draft): Action | null {
+function actionOf(written: Draft): Action | null {
+  const { id: draft, purpose, text, tag } = written;
   const comment = text.trim();
   switch (purpose.type) {
     case 'thread':
-      return { type: 'comment', target: purpose.target, comment, tag, suggestion, draft };
+      return { type: 'comment', target: purpose.target, comment, tag, suggestion: suggestionOf(written), draft };
     case 'reply':
       return { type: 'reply', thread: purpose.thread, comment, addressed: false, draft };
     case 'edit':

@@ -5,7 +5,7 @@
 import { computed, shallowReactive, watch } from 'vue';
 import { drafts } from '../../session/state';
 import { messageOf, reportFailure } from '../../session/toasts';
-import type { Action, Draft, DraftPurpose } from '../../wire';
+import type { Action, Draft, DraftPurpose, Suggestion } from '../../wire';
 import { act, offerUndo, path, waitingActions } from '../actions';
 
 export interface OpenDraft extends Draft {
@@ -37,8 +37,15 @@ export function findDraft(matches: (purpose: DraftPurpose) => boolean): OpenDraf
   return openDrafts.value.find(({ purpose, sent }) => !sent && matches(purpose));
 }
 
-export function isBlank({ text, suggestion }: Draft): boolean {
-  return text.trim() === '' && suggestion === null;
+export function isBlank(draft: Draft): boolean {
+  return draft.text.trim() === '' && suggestionOf(draft) === null;
+}
+
+/** Null if it would change nothing. A text field turns CRLF into LF. */
+export function suggestionOf({ suggestion, anchor }: Draft): Suggestion | null {
+  if (!suggestion || suggestion.type === 'delete') return suggestion;
+  const untouched = suggestion.type === 'insert' ? '' : anchor?.quote;
+  return suggestion.text.replaceAll('\r', '') === untouched?.replaceAll('\r', '') ? null : suggestion;
 }
 
 export function saveDraft({ id, purpose, text, tag, suggestion }: Draft): void {

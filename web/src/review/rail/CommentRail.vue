@@ -13,7 +13,7 @@ import { useLevelLayout } from './levelLayout';
 import { useListLayout } from './listLayout';
 import RailHeader from './RailHeader.vue';
 
-useHighlights();
+const hoveredCard = useHighlights();
 const { placed, vMeasured } = useLevelLayout();
 const { listed, earlier, later, extend } = useListLayout();
 
@@ -41,7 +41,7 @@ function chooseByKeyboard(card: Card, { target }: FocusEvent): void {
 let focused: Element | null = null;
 onBeforeUpdate(() => (focused = document.activeElement));
 onUpdated(() => {
-  if (document.activeElement === document.body && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  if (document.activeElement !== focused && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
 });
 </script>
 
@@ -54,8 +54,18 @@ onUpdated(() => {
     <button v-if="hidden" type="button" class="button small rail-slot rail-more" :style @click="goToCard(card.id)">
       {{ count(hidden, 'more comment') }}
     </button>
-    <div v-else v-measured class="rail-slot" :style :data-card="card.id" @click="choose(card)" @focusin="chooseByKeyboard(card, $event)">
-      <ThreadCard v-if="card.thread" :thread="card.thread" :state="card.state" :active="card.id === activeCard" :apart="railIsDrawer" />
+    <div
+      v-else
+      v-measured
+      class="rail-slot"
+      :style
+      :data-card="card.id"
+      @click="choose(card)"
+      @focusin="chooseByKeyboard(card, $event)"
+      @mouseenter="hoveredCard = card.id"
+      @mouseleave="hoveredCard = null"
+    >
+      <ThreadCard v-if="card.thread" :thread="card.thread" :state="card.state" :active="card.id === activeCard" :apart="railIsDrawer || !card.span" />
       <DraftCard v-else-if="card.draft" :draft="card.draft" :state="card.state" :active="card.id === activeCard" :apart="railIsDrawer" />
     </div>
   </template>

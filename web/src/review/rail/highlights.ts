@@ -1,21 +1,27 @@
 /** Ties the cards to their text: highlights, ticks, and a click on either. */
-import { onScopeDispose, watchEffect } from 'vue';
+import { onScopeDispose, ref, watchEffect, type Ref } from 'vue';
 import { documentView } from '../../session/stage';
 import type { Highlighted } from '../../view';
 import { activate, activeCard, cards, draftCards, goToCard, threadCards, type Card } from './cards';
 
-export function useHighlights(): void {
+/** Returns the id of the card under the pointer, for the rail to set. */
+export function useHighlights(): Ref<string | null> {
+  const hovered = ref<string | null>(null);
   watchEffect(() => {
     const items = highlighted(threadCards.value);
     documentView.setHighlights('thread', items, 1);
     documentView.setCommentTicks(items);
   });
   watchEffect(() => documentView.setHighlights('draft', highlighted(draftCards.value), 1));
-  watchEffect(() => documentView.setHighlights('thread-active', highlighted(cards.value.filter(({ id }) => id === activeCard.value)), 2));
+  watchEffect(() => {
+    const stressed = [activeCard.value, hovered.value];
+    documentView.setHighlights('thread-active', highlighted(cards.value.filter(({ id }) => stressed.includes(id))), 2);
+  });
 
   onScopeDispose(documentView.on('commentTick', (id) => void goToCard(id)));
   documentView.element.addEventListener('click', activateUnderPointer);
   onScopeDispose(() => documentView.element.removeEventListener('click', activateUnderPointer));
+  return hovered;
 }
 
 function highlighted(items: readonly Card[]): Highlighted[] {

@@ -9,7 +9,7 @@ import { boxOfSpanEnd } from '../geometry';
 import { startComment } from '../rail/cards';
 import FloatingBubble from './FloatingBubble.vue';
 
-const selected = shallowRef<Selected | null>(null);
+const selected = shallowRef(documentView.selection());
 const box = computed(() => selected.value && boxOfSpanEnd({ start: lastBlockStart(selected.value), end: selected.value.span.end }));
 
 /** The bubble would get in the way of a selection that is still being dragged out. */

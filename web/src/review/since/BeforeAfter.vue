@@ -1,36 +1,56 @@
 <script setup lang="ts">
-/** A passage as it was and as it is, with the words that differ picked out. */
+/** A passage as it was and as it is. A long one that was only edited shows once, so that nothing is read twice. */
 import { computed, ref } from 'vue';
-import { wordDiff } from './wordDiff';
+import type { Anchor } from '../../wire';
+import { wordDiff, type Piece, type Stretch } from './wordDiff';
 
-const { before, after } = defineProps<{ before: string; after: string }>();
+const { before, after, anchor = null } = defineProps<{ before: string; after: string; anchor?: Anchor | null }>();
 
+const ONE_LINE = 72;
 const LONG = 600;
+const ELEMENTS = { same: 'span', quoted: 'mark', removed: 'del', added: 'ins' };
+
 const expanded = ref(false);
 
-const rows = computed(() => {
-  const [was, is] = [before.trim(), after.trim()];
-  if (was === is) return [{ label: 'Still', tag: 'span', pieces: [{ text: is, changed: false }] }];
-  const pieces = wordDiff(was, is);
+const rows = computed<{ label: string; pieces: Piece[] }[]>(() => {
+  const [was, is] = [tidy(before).trim(), tidy(after).trim()];
+  const plain = (label: string, text: string): { label: string; pieces: Piece[] } => ({ label, pieces: [{ kind: 'same', text }] });
+  if (was === is) return [plain('Still', is)];
+  if (!was || !is) return [plain(was ? 'Removed' : 'Added', was || is)];
+  const pieces = wordDiff(was, is, quoteIn(was));
+  if (!pieces) return [plain('Before', was), plain('After', is)];
+  if (Math.max(was.length, is.length) > ONE_LINE || was.includes('\n')) return [{ label: 'Edited', pieces }];
   return [
-    ...(was ? [{ label: is ? 'Before' : 'Removed', tag: 'del', pieces: pieces.before }] : []),
-    ...(is ? [{ label: was ? 'After' : 'Added', tag: 'ins', pieces: pieces.after }] : []),
+    { label: 'Before', pieces: pieces.filter(({ kind }) => kind !== 'added') },
+    { label: 'After', pieces: pieces.filter(({ kind }) => kind !== 'removed') },
   ];
 });
+
 const isLong = computed(() =>
   rows.value.some(({ pieces }) => {
     const text = pieces.map((piece) => piece.text).join('');
     return text.length > LONG || text.split('\n').length > 8;
   }),
 );
+
+function tidy(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}
+
+/** Only where there is no doubt which words are meant. */
+function quoteIn(passage: string): Stretch | null {
+  const quote = tidy(anchor?.quote ?? '');
+  const start = passage.indexOf(quote);
+  return quote && start >= 0 && start === passage.lastIndexOf(quote) ? { start, end: start + quote.length } : null;
+}
 </script>
 
 <template>
   <dl class="before-after">
-    <template v-for="{ label, tag, pieces } in rows" :key="label">
+    <template v-for="{ label, pieces } in rows" :key="label">
       <dt class="review-aside">{{ label }}</dt>
-      <dd class="review-text" :class="{ clamped: isLong && !expanded }" dir="auto">
-        <component :is="changed ? tag : 'span'" v-for="({ text, changed }, at) in pieces" :key="at" :class="changed && (tag === 'del' ? 'review-removed' : 'review-added')">{{ text }}</component>
+      <dd class="review-text" :class="{ clamped: isLong && !expanded, muted: label === 'Before' || label === 'Removed' }" dir="auto">
+        <component :is="ELEMENTS[kind]" v-for="({ kind, text }, at) in pieces" :key="at" :class="`review-${kind}`">{{ text }}</component>
       </dd>
     </template>
     <dd v-if="isLong" class="review-controls">
@@ -42,7 +62,7 @@ const isLong = computed(() =>
 <style>
 .before-after {
   display: grid;
-  grid-template-columns: 3.75rem minmax(0, 1fr);
+  grid-template-columns: 3.5rem minmax(0, 1fr);
   align-items: baseline;
   gap: 0.25rem 0.5rem;
   margin: 0;
@@ -52,18 +72,18 @@ const isLong = computed(() =>
 
   dd {
     grid-column: 2;
-    font-family: var(--font-document);
-    font-size: 0.9375rem;
+    margin-top: 0;
+    font: 0.9375rem / 1.55 var(--font-document);
+
+    &.clamped {
+      -webkit-line-clamp: 8;
+    }
   }
 
-  del,
-  ins {
-    text-decoration: none;
-    font-weight: inherit;
-  }
-
-  del {
-    text-decoration: line-through 1px;
+  mark {
+    background: var(--warning-tint);
+    color: inherit;
+    text-decoration: underline dotted var(--warning);
   }
 }
 </style>

@@ -51,11 +51,14 @@ function show(): void {
     </div>
     <template v-if="isOpen">
       <p v-if="thread.comment" class="review-text since-comment" dir="auto">{{ thread.comment }}</p>
-      <SuggestedEdit v-if="thread.suggestion" :suggestion="thread.suggestion" :quote="thread.anchor?.quote ?? ''" />
+      <div v-if="thread.suggestion" class="review-row since-suggestion">
+        <span class="since-comment">Suggested</span>
+        <SuggestedEdit :suggestion="thread.suggestion" :quote="thread.anchor?.quote ?? ''" />
+      </div>
       <p v-if="outcome.fate === 'untouched' && outcome.before !== outcome.after" class="review-aside">
-        <q dir="auto">{{ thread.anchor?.quote }}</q> is as it was, but the text round it changed.
+        The words that you marked are as they were. Other text near them changed.
       </p>
-      <BeforeAfter v-if="outcome.before || outcome.after" :before="outcome.before" :after="outcome.after" />
+      <BeforeAfter v-if="outcome.before || outcome.after" :before="outcome.before" :after="outcome.after" :anchor="thread.anchor" />
       <ThreadReplies :thread />
       <p v-if="!thread.replies.some(({ byAgent }) => byAgent) && !thread.byAgent" class="review-aside">The agent did not reply.</p>
     </template>
@@ -67,6 +70,15 @@ function show(): void {
   font-weight: 500;
 }
 
+.review-row.since-suggestion {
+  align-items: baseline;
+
+  .suggested-edit {
+    padding: 0;
+    background: none;
+  }
+}
+
 .since-item.settled {
   padding-block: 0.375rem;
 }
@@ -75,7 +87,7 @@ function show(): void {
   color: var(--success);
 }
 
-.since-item.unbacked:not(.settled) {
+.since-item.unbacked:not(.settled, :focus) {
   box-shadow: inset 3px 0 var(--danger);
 }
 </style>

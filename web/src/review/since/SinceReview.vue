@@ -15,7 +15,7 @@ import FoldLines from './FoldLines.vue';
 import { useFolds } from './folds';
 import OutcomeItem from './OutcomeItem.vue';
 import { FINDING_NAMES, useOutcomes, type Finding, type Outcome } from './outcomes';
-import { sinceIsOpen, sinceWantsFocus } from './panel';
+import { setOpen, sinceWantsFocus } from './panel';
 
 const STRETCH = 30;
 const UNDONE = { applied: 'You applied this edit', accepted: 'You accepted this change', rejected: 'You rejected this change' };
@@ -67,8 +67,8 @@ function toggleFocused(): void {
   const outcome = outcomes.value[at];
   if (!outcome) return;
   toggle(outcome);
-  const next = outcomes.value.findIndex(({ thread }, index) => index > at && thread.status === 'open');
-  focus(items()[outcome.thread.status === 'open' && next >= 0 ? next : at]);
+  const next = outcome.thread.status === 'open' && outcomes.value.slice(at + 1).find(({ thread }) => thread.status === 'open');
+  focus(items().find((item) => item.dataset.thread === (next || outcome).thread.id));
 }
 
 watch(
@@ -85,8 +85,8 @@ watch(
 const when = (): boolean => panel.value?.contains(document.activeElement) ?? false;
 const group = 'Since your review';
 useKeys([
-  ...['j', ']'].map((key) => ({ key, label: 'Next item', group, when, run: () => step(1) })),
-  ...['k', '['].map((key) => ({ key, label: 'Previous item', group, when, run: () => step(-1) })),
+  { key: 'j', label: 'Next item', group, when, run: () => step(1) },
+  { key: 'k', label: 'Previous item', group, when, run: () => step(-1) },
   { key: 'r', label: 'Resolve or reopen, and move on', group, when, run: toggleFocused },
 ]);
 </script>
@@ -97,7 +97,7 @@ useKeys([
       <div class="review-row">
         <h2 id="since-title">Since your review</h2>
         <button type="button" class="button quiet small pushed" @click="reviewDialog = 'log'">Log</button>
-        <button type="button" class="button quiet small icon" aria-label="Close and show the whole document" title="Close (s)" @click="sinceIsOpen = false">
+        <button type="button" class="button quiet small icon" aria-label="Close and show the whole document" title="Close (s)" @click="setOpen(false)">
           <AppIcon name="close" />
         </button>
       </div>

@@ -5,11 +5,13 @@
 import { computed, onScopeDispose, shallowRef, watch, watchEffect, type ComputedRef } from 'vue';
 import { documentView } from '../../session/stage';
 import { sections, tracked } from '../../session/state';
+import { load, save } from '../../session/storage';
 import type { Fold } from '../../view';
 import type { Section } from '../../wire';
 import { openDrafts } from '../drafts/drafts';
 import { sectionOf } from '../sheet/sections';
 import { openThreads, placementById } from '../threads/threads';
+import { roundKey } from './panel';
 
 /** Folded sections in a row. The heading of the first stays. */
 export interface Run extends Fold {
@@ -41,8 +43,12 @@ export function useFolds(): Folds {
     keep([...folded.value].filter((slug) => !slugs.has(slug)));
   };
 
-  foldAll();
-  watch(foldable, (now) => keep(now.map(({ slug }) => slug).filter((slug) => folded.value.has(slug))));
+  const memory = `folds:${roundKey.value}`;
+  const remembered = load<string[]>(sessionStorage, memory);
+  if (remembered) keep(remembered);
+  else foldAll();
+  watch(foldable, (now) => keep(now.map(({ slug }) => slug).filter((slug) => folded.value.has(slug))), { immediate: true });
+  watchEffect(() => save(sessionStorage, memory, [...folded.value]));
   watchEffect(() => documentView.setFolds(runs.value.map(({ after, until }) => ({ after, until }))));
   onScopeDispose(() => documentView.setFolds([]));
   onScopeDispose(

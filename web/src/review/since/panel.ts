@@ -1,5 +1,5 @@
 /** When "Since your review" shows. It opens by itself for a new round, and never because of a save. */
-import { computed, nextTick, ref, watch } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { documentView } from '../../session/stage';
 import { status } from '../../session/state';
 import { load, save } from '../../session/storage';
@@ -14,37 +14,38 @@ export const reviewedBefore = computed(() => {
 
 export const sinceIsOpen = ref(false);
 
-export function toggleSince(): void {
-  const inView = (document.getElementById('since')?.getBoundingClientRect().bottom ?? 0) > 100;
-  if (inView) sinceIsOpen.value = false;
-  else void goToSince();
-}
-
-/** The panel takes the focus when this turns true and it is on the page. */
+/** The panel takes the focus, and brings the window to it, once it has something to show. */
 export const sinceWantsFocus = ref(false);
 
-async function goToSince(): Promise<void> {
-  sinceIsOpen.value = true;
-  await nextTick();
-  sinceWantsFocus.value = true;
+export function setOpen(open: boolean): void {
+  sinceIsOpen.value = open;
+  save(sessionStorage, `since:${roundKey.value}`, open);
 }
 
-const laterRound = computed(() => {
-  const round = status.value?.round;
-  return reviewedBefore.value && round?.status === 'pending' ? `${path.value}#${round.number}@${round.openedAt}` : null;
-});
+/** Closes the panel if it is in view, and otherwise goes to it. */
+export function toggleSince(): void {
+  const inView = (document.getElementById('since')?.getBoundingClientRect().bottom ?? 0) > 100;
+  setOpen(!inView);
+  sinceWantsFocus.value = !inView;
+}
+
+/** Names the round under which this window remembers how the person left the panel and its folds. */
+export const roundKey = computed(() => `${path.value}#${status.value?.round?.number}@${status.value?.round?.openedAt}`);
+
+const isLaterRound = computed(() => reviewedBefore.value && status.value?.round?.status === 'pending');
 
 watch(
-  [laterRound, () => status.value?.decidedRound?.verdict?.sequence, path],
-  ([round]) => {
-    sinceIsOpen.value = round !== null;
+  [roundKey, isLaterRound],
+  () => {
+    const leftOpen = load<boolean>(sessionStorage, `since:${roundKey.value}`);
+    sinceIsOpen.value = isLaterRound.value && (leftOpen ?? true);
     // Once a round: after a reload or a change of tab, the reader keeps their place.
-    if (round === null || load<boolean>(sessionStorage, `since:${round}`)) return;
-    save(sessionStorage, `since:${round}`, true);
+    if (!isLaterRound.value || leftOpen !== undefined) return;
+    setOpen(true);
     if (document.activeElement?.matches('textarea, dialog *')) return;
     const place = scrollY > innerHeight ? documentView.place() : null;
     if (place) toast('The agent asks for another look', { label: 'Back to where you were', run: () => documentView.restore(place) });
-    void goToSince();
+    sinceWantsFocus.value = true;
   },
   { immediate: true },
 );

@@ -18,9 +18,5 @@ defineProps<{ suggestion: Suggestion; quote: string }>();
   border-radius: var(--radius);
   background: var(--sunken);
   font: var(--size-small) / 1.6 var(--font-code);
-
-  del + ins {
-    margin-left: 0.25em;
-  }
 }
 </style>

@@ -13,7 +13,7 @@ import { TAG_NAMES } from '../wording';
 import AuthorLine from './AuthorLine.vue';
 import SuggestedEdit from './SuggestedEdit.vue';
 import ThreadReplies from './ThreadReplies.vue';
-import { applySuggestion, deleteThread, hasPersonsWord, isDelivered, toggleResolved } from './threads';
+import { applySuggestion, deleteThread, hasPersonsWord, isDelivered, isOwn, toggleResolved } from './threads';
 
 /** `apart`: the card does not stand beside its text, so it quotes it. */
 const { thread, state, active, apart } = defineProps<{ thread: Thread; state: AnchorState; active: boolean; apart: boolean }>();
@@ -39,7 +39,7 @@ const notes = computed(() =>
 );
 
 const menu = computed<MenuItem[]>(() => [
-  ...(thread.byAgent || edit.value ? [] : [{ label: 'Edit', run: () => void focusComposer(startEdit(thread, null), card.value) }]),
+  ...(!isOwn(thread, thread) || edit.value ? [] : [{ label: 'Edit', run: () => void focusComposer(startEdit(thread, null), card.value) }]),
   { label: 'Copy', run: () => void copyText(thread.comment).catch(reportFailure) },
   { label: 'Delete', run: () => deleteThread(thread), startsGroup: true },
 ]);
@@ -81,7 +81,7 @@ const menu = computed<MenuItem[]>(() => [
       <button type="button" class="button quiet small" @click="toggleResolved(thread)">
         {{ thread.status === 'open' ? 'Resolve' : 'Reopen' }}
       </button>
-      <template v-if="hasPersonsWord(thread)">
+      <template v-if="hasPersonsWord(thread) && thread.status !== 'archived'">
         <span v-if="isDelivered(thread)" class="review-row review-aside pushed" title="An agent has received this">
           <AppIcon name="check" />Delivered
         </span>

@@ -8,7 +8,7 @@ import { focusComposer, startEdit } from '../drafts/compose';
 import DraftComposer from '../drafts/DraftComposer.vue';
 import { openDrafts, type OpenDraft } from '../drafts/drafts';
 import AuthorLine from './AuthorLine.vue';
-import { deleteReply } from './threads';
+import { deleteReply, isOwn } from './threads';
 
 /** `brief` shows the last reply alone. */
 const { thread, brief } = defineProps<{ thread: Thread; brief?: boolean }>();
@@ -35,7 +35,7 @@ function menuOf(reply: Reply): MenuItem[] {
     <p v-if="shown.length < thread.replies.length" class="review-aside">{{ thread.replies.length - shown.length }} earlier…</p>
     <div v-for="reply in shown" :key="reply.id">
       <AuthorLine :message="reply">
-        <PopupMenu v-if="!reply.byAgent && !editOf(reply)" label="Reply actions" small :items="menuOf(reply)" />
+        <PopupMenu v-if="isOwn(thread, reply) && !editOf(reply)" label="Reply actions" small :items="menuOf(reply)" />
       </AuthorLine>
       <DraftComposer v-if="editOf(reply)" :draft="editOf(reply)!" />
       <p v-else class="review-text" :class="{ clamped: brief }" dir="auto">{{ reply.comment }}</p>

@@ -1,7 +1,7 @@
 /** The document's threads, and what the person can do to one. */
 import { computed, reactive } from 'vue';
-import { placements, status, threads } from '../../session/state';
-import type { Tag, Thread, ThreadStatus } from '../../wire';
+import { environment, placements, status, threads } from '../../session/state';
+import type { Reply, Tag, Thread, ThreadStatus } from '../../wire';
 import { perform, performUndoably } from '../actions';
 
 export const threadById = computed(() => new Map(threads.value.map((thread) => [thread.id, thread])));
@@ -22,6 +22,11 @@ export function passesFilter(thread: Thread): boolean {
 
 export function hasPersonsWord(thread: Thread): boolean {
   return [thread, ...thread.replies].some(({ byAgent }) => !byAgent);
+}
+
+/** A file or a sidecar may hold other people's words, which are not the person's to change. */
+export function isOwn(thread: Thread, message: Thread | Reply): boolean {
+  return !message.byAgent && (thread.home === 'store' || message.author === environment.value?.author);
 }
 
 export function isDelivered(thread: Thread): boolean {

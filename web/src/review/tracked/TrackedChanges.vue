@@ -33,16 +33,22 @@ onScopeDispose(() => {
   for (const layer of ['tracked', 'tracked-active']) documentView.setHighlights(layer, []);
 });
 
+/** Where the pointer last was on the current change. Its buttons stay for as long as they are within reach. */
+let pointedAt: { x: number; y: number } | null = null;
+const REACH = 70;
+
 function pointAt({ type, target, clientX, clientY, buttons }: MouseEvent): void {
   const onMark = buttons === 0 && target instanceof Element && target.closest('ins.critic, del.critic');
   if (onMark && getSelection()?.isCollapsed !== false) {
     currentId.value = documentView.highlightsAt('tracked', clientX, clientY)[0] ?? currentId.value;
-  } else if (type === 'click') {
+    pointedAt = { x: clientX, y: clientY };
+  } else if (type === 'click' || (pointedAt && Math.hypot((clientX - pointedAt.x) / 3, clientY - pointedAt.y) > REACH)) {
     currentId.value = null;
   }
 }
 
 function step(direction: 1 | -1): void {
+  pointedAt = null;
   const next = neighbour(tracked.value, currentId.value, direction);
   currentId.value = next?.id ?? null;
   if (next?.span) documentView.scrollToSpan(next.span);
@@ -94,7 +100,7 @@ useKeys([
         <input type="radio" name="tracked-preview" :checked="view?.tracked === preview" @change="changeView({ tracked: preview })" />{{ name }}
       </label>
     </div>
-    <PopupMenu v-if="reviewable" label="Accept or reject several" small :items="menu">All<AppIcon name="down" /></PopupMenu>
+    <PopupMenu v-if="reviewable" label="Accept or reject all" small :items="menu">All<AppIcon name="down" /></PopupMenu>
   </div>
   <Teleport to="#over-sheet">
     <FloatingBubble v-if="box" :box label="Tracked change">

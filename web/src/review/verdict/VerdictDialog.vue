@@ -5,8 +5,8 @@ import { randomId } from '../../session/requests';
 import { revision, status } from '../../session/state';
 import ModalDialog from '../../shell/ui/ModalDialog.vue';
 import type { Draft, Outcome } from '../../wire';
-import { canSend, send } from '../drafts/compose';
-import { findDraft, openDrafts, saveDraft, sendDraft } from '../drafts/drafts';
+import { send } from '../drafts/compose';
+import { findDraft, isBlank, openDrafts, saveDraft, sendDraft } from '../drafts/drafts';
 import { openRequests } from '../threads/threads';
 import { count } from '../wording';
 import { rejectedSections } from './round';
@@ -23,7 +23,7 @@ const includeUnfinished = ref(true);
 
 const blank: Draft = { id: randomId(), purpose: { type: 'verdictNote' }, text: '', tag: 'suggestion', suggestion: null, anchor: null };
 const note = computed(() => findDraft(({ type }) => type === 'verdictNote') ?? blank);
-const unfinished = computed(() => openDrafts.value.filter((draft) => !draft.sent && draft.purpose.type !== 'verdictNote' && canSend(draft)));
+const unfinished = computed(() => openDrafts.value.filter((draft) => !draft.sent && draft.purpose.type !== 'verdictNote' && !isBlank(draft)));
 
 const cargo = computed(() =>
   [
