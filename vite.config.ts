@@ -1,10 +1,10 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'vite';
-import { gzipAssets, inlineEntryStyles, thirdPartyLicences, woff2Only } from './web/build-plugins.ts';
+import { gzipAssets, thirdPartyLicences, woff2Only } from './web/build-plugins.ts';
 
 export default defineConfig({
   root: 'web',
-  plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), inlineEntryStyles(), thirdPartyLicences(), gzipAssets()],
+  plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), thirdPartyLicences(), gzipAssets()],
   // Mermaid is a few hundred files, of which a diagram loads those it needs.
   worker: { format: 'es', rolldownOptions: { output: { chunkFileNames: 'assets/mermaid/[name]-[hash].js' } } },
   build: {

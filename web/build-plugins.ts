@@ -15,25 +15,6 @@ export function woff2Only(): Plugin {
   };
 }
 
-/** Saves a request before the first paint. */
-export function inlineEntryStyles(): Plugin {
-  return {
-    name: 'inline-entry-styles',
-    transformIndexHtml: {
-      order: 'post',
-      handler: (html, { bundle = {}, chunk }) =>
-        html.replace(/<link rel="stylesheet"[^>]* href="\/([^"]+)">/g, (link, name: string) => {
-          const styles = bundle[name];
-          if (styles?.type !== 'asset') return link;
-          // Otherwise lazy chunks would ask for the file.
-          chunk?.viteMetadata?.importedCss.delete(name);
-          delete bundle[name];
-          return `<style>${String(styles.source).trim()}</style>`;
-        }),
-    },
-  };
-}
-
 /** The page ships the `dependencies` of package.json, and nothing of its `devDependencies`. */
 export function thirdPartyLicences(): Plugin {
   return {

@@ -1,25 +1,29 @@
 <script setup lang="ts">
 /** Everything round the document. The frame is in index.html; each part goes to its place in it. */
-import { defineAsyncComponent, watchEffect } from 'vue';
+import { watchEffect } from 'vue';
+import ReviewLayer from './review/ReviewLayer.vue';
 import { useKeys } from './session/keys';
 import { drawerIsOut, railOpen, sidebarOpen } from './session/layout';
+import { lazyComponent } from './session/lazy';
 import { environment, tabs, view } from './session/state';
 import { allCommands } from './shell/commands';
 import EmptySheet from './shell/EmptySheet.vue';
+import HelpDialog from './shell/HelpDialog.vue';
 import { dialog, leaveDrawer } from './shell/panels';
 import { fileName } from './shell/paths';
+import SearchPalette from './shell/SearchPalette.vue';
 import SideBar from './shell/SideBar.vue';
 import StatusDock from './shell/StatusDock.vue';
 import TopBar from './shell/TopBar.vue';
 
-const ReviewLayer = defineAsyncComponent(() => import('./review/ReviewLayer.vue'));
-const WelcomeCard = defineAsyncComponent(() => import('./shell/WelcomeCard.vue'));
+const WelcomeCard = lazyComponent(() => import('./shell/WelcomeCard.vue'));
+// People type ahead into the palette, and want help when the hub is away, so those two are loaded already.
 const DIALOGS = {
-  palette: defineAsyncComponent(() => import('./shell/SearchPalette.vue')),
-  help: defineAsyncComponent(() => import('./shell/HelpDialog.vue')),
-  settings: defineAsyncComponent(() => import('./shell/SettingsDialog.vue')),
-  source: defineAsyncComponent(() => import('./shell/SourceDialog.vue')),
-  export: defineAsyncComponent(() => import('./shell/ExportDialog.vue')),
+  palette: SearchPalette,
+  help: HelpDialog,
+  settings: lazyComponent(() => import('./shell/SettingsDialog.vue')),
+  source: lazyComponent(() => import('./shell/SourceDialog.vue')),
+  export: lazyComponent(() => import('./shell/ExportDialog.vue')),
 };
 
 function closeDrawers(): void {

@@ -1,22 +1,29 @@
 /** The entry: connect, paint the document, and only then load the shell around it. */
 import './styles/tokens.css';
 import './styles/page.css';
-import { stayConnected } from './session/connection';
+import { stayConnected, type HubEvent } from './session/connection';
 import { nextPaint } from './session/events';
+import { followHub, loadPart } from './session/parts';
 import { receive } from './session/stage';
 
 /** With no text to paint, such as for a file not yet written, the shell waits no longer than this. */
-const LONGEST_WAIT_MS = 200;
+const LONGEST_WAIT_MS = 150;
 
 let shell: Promise<void> | undefined;
 
 function loadShell(): void {
-  shell ??= import('./shell/start').then(({ startShell }) => startShell());
+  shell ??= loadPart(() => import('./shell/start')).then(({ startShell }) => startShell());
+}
+
+function loadShellWhenDue({ type }: HubEvent): void {
+  if (type === 'patch') void nextPaint().then(loadShell);
+  if (type === 'tabs') setTimeout(loadShell, LONGEST_WAIT_MS);
+  if (type === 'closed') loadShell();
 }
 
 history.scrollRestoration = 'manual';
 void stayConnected((event) => {
+  followHub(event);
   receive(event);
-  if (event.type === 'patch' && !shell) void nextPaint().then(loadShell);
+  if (!shell) loadShellWhenDue(event);
 });
-setTimeout(loadShell, LONGEST_WAIT_MS);

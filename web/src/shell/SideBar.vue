@@ -1,14 +1,15 @@
 <script setup lang="ts">
-import { computed, defineAsyncComponent, useTemplateRef, watch, watchPostEffect } from 'vue';
+import { computed, useTemplateRef, watch, watchPostEffect } from 'vue';
 import { sidebarIsDrawer, sidebarOpen } from '../session/layout';
+import { lazyComponent } from '../session/lazy';
 import { environment, view } from '../session/state';
 import OutlinePanel from './OutlinePanel.vue';
 import { panel, panelWantsFocus, type PanelName } from './panels';
 
 const PANELS = {
-  files: { label: 'Files', component: defineAsyncComponent(() => import('./FilesPanel.vue')) },
+  files: { label: 'Files', component: lazyComponent(() => import('./FilesPanel.vue')) },
   outline: { label: 'Outline', component: OutlinePanel },
-  history: { label: 'History', component: defineAsyncComponent(() => import('./HistoryPanel.vue')) },
+  history: { label: 'History', component: lazyComponent(() => import('./HistoryPanel.vue')) },
 };
 
 const folderCount = computed(() => environment.value?.folders.length ?? 0);

@@ -1,7 +1,8 @@
 <script setup lang="ts">
 /** Everything that comes and goes floats here, at the foot of the window, so that it never moves the text. */
-import { computed, defineAsyncComponent } from 'vue';
+import { computed } from 'vue';
 import { drawerIsOut } from '../session/layout';
+import { lazyComponent } from '../session/lazy';
 import { request } from '../session/requests';
 import { activeTab, connection, environment, marks, revision, view, viewFault } from '../session/state';
 import { dismissToast, reportFailure, toasts, type Toast } from '../session/toasts';
@@ -9,7 +10,7 @@ import ChangeBar from './ChangeBar.vue';
 import { marksAreUnread } from './changes';
 import AppIcon from './ui/AppIcon.vue';
 
-const HistoryBar = defineAsyncComponent(() => import('./HistoryBar.vue'));
+const HistoryBar = lazyComponent(() => import('./HistoryBar.vue'));
 
 /** With no text on screen, the sheet itself says what is wrong. */
 const trouble = computed(() => {
