@@ -35,13 +35,12 @@ pub fn align(sides: &Sides) -> Alignment {
     link_short_units(&mut links);
     links.grow_forward(Word::starts_unit);
     links.grow_backward(Word::starts_unit);
-    unlink_coincidences(&mut links, &sides.settled);
+    let doubtful = unlink_coincidences(&mut links, &sides.settled);
 
-    let replaced = Gaps::fill(&mut links);
+    let replaced = Gaps::fill(&mut links, &doubtful);
     let runs = links.runs();
     let in_place = links.in_place(&runs);
-    let moved = |run: Run| in_place.binary_search_by_key(&run.old, |it| it.old).is_err();
-    let kept = runs.into_iter().map(|run| Kept { run, moved: moved(run) }).collect();
+    let kept = runs.into_iter().map(|run| Kept { run, moved: has_moved(run, &in_place) }).collect();
     Alignment { kept, replaced }
 }
 
@@ -66,7 +65,9 @@ fn link_short_units(links: &mut Links) {
 }
 
 /// Unrelated paragraphs share phrases too. A short run is believed only if its units share enough.
-fn unlink_coincidences(links: &mut Links, settled: &[Run]) {
+/// Returns those that pass, yet moved without the rest of their units: near twins cause these too.
+fn unlink_coincidences(links: &mut Links, settled: &[Run]) -> Vec<Run> {
+    const SURELY_MOVED: usize = 160;
     /// About a sentence, or this share of the units.
     const ENOUGH_IN_PLACE: (usize, f32) = (40, 0.4);
     const ENOUGH_MOVED: (usize, f32) = (60, 0.6);
@@ -84,36 +85,46 @@ fn unlink_coincidences(links: &mut Links, settled: &[Run]) {
         }
     }
     let in_place = links.in_place(&runs);
+    let mut doubtful = Vec::new();
     for run in runs {
-        let (enough, share) = match in_place.binary_search_by_key(&run.old, |it| it.old) {
-            Ok(_) => ENOUGH_IN_PLACE,
-            Err(_) => ENOUGH_MOVED,
-        };
+        let moved = has_moved(run, &in_place);
+        let (enough, share) = if moved { ENOUGH_MOVED } else { ENOUGH_IN_PLACE };
         let is_supported = |pair| {
             let (shared, (at, other)) = (shared[&units(pair)], units(pair));
             let mean = (old.weights[at] + new.weights[other]) as f32 / 2.0;
             shared >= enough || shared as f32 >= share * mean
         };
         let is_whole = old.are_whole(run.in_old()) && new.are_whole(run.in_new());
-        if !(is_whole || links.weight(run) >= enough || run.pairs().any(is_supported)) {
+        let weight = links.weight(run);
+        let is_believed = weight >= enough || run.pairs().any(is_supported);
+        let holds_settled = run.in_old().any(|at| old.is_settled[at]);
+        if !(is_whole || holds_settled || weight >= SURELY_MOVED || is_believed && !moved) {
             links.unlink(run);
+            doubtful.extend(is_believed.then_some(run));
         }
     }
+    doubtful
+}
+
+fn has_moved(run: Run, in_place: &[Run]) -> bool {
+    in_place.binary_search_by_key(&run.old, |it| it.old).is_err()
 }
 
 struct Units {
     of_word: Vec<usize>,
+    is_settled: Vec<bool>,
     weights: Vec<usize>,
 }
 
 impl Units {
     /// Each of the `settled` words is a unit by itself.
     fn of(words: &[Word], settled: impl Iterator<Item = usize>) -> Self {
-        let mut starts: Vec<_> = words.iter().map(Word::starts_unit).chain([true]).collect();
-        settled.for_each(|at| starts[at..at + 2].fill(true));
-        let mut units = Self { of_word: Vec::with_capacity(words.len()), weights: vec![0] };
-        for (word, starts) in words.iter().zip(starts) {
-            if starts {
+        let mut is_settled = vec![false; words.len()];
+        settled.for_each(|at| is_settled[at] = true);
+        let mut units =
+            Self { of_word: Vec::with_capacity(words.len()), is_settled, weights: vec![0] };
+        for (at, word) in words.iter().enumerate() {
+            if word.starts_unit() || units.is_settled[at.saturating_sub(1)..=at].contains(&true) {
                 units.weights.push(0);
             }
             let unit = units.weights.len() - 1;

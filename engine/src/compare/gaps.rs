@@ -16,47 +16,68 @@ pub struct Gaps<'a, 'w> {
 
 impl<'a, 'w> Gaps<'a, 'w> {
     /// Adds to `links`, and returns the replacements. The first and last words must be linked.
-    pub fn fill(links: &'a mut Links<'w>) -> Vec<Replacement> {
+    /// The `doubtful` moves are believed only where their words have no close match in place.
+    pub fn fill(links: &'a mut Links<'w>, doubtful: &[Run]) -> Vec<Replacement> {
         let runs = links.runs();
         let in_place = links.in_place(&runs);
         let (old_free, new_free) = (vec![true; links.old.len()], vec![true; links.new.len()]);
         let mut this = Self { links, old_free, new_free, replaced: Vec::new() };
         runs.iter().for_each(|run| this.take(run.in_old(), run.in_new()));
 
-        let mut torn = Vec::new();
+        if !doubtful.is_empty() {
+            this.pair_between(&in_place, By::CloseLikeness);
+        }
+        for &run in doubtful {
+            if run.pairs().all(|(old, new)| this.old_free[old] && this.new_free[new]) {
+                this.links.link(run);
+                this.take(run.in_old(), run.in_new());
+            }
+        }
+        this.pair_beside_runs();
+        this.pair_between(&in_place, By::Place);
+        this.replaced
+    }
+
+    fn pair_between(&mut self, runs: &[Run], by: By) {
         for pair in runs.windows(2) {
             let (before, after) = pair[0].gap_to(pair[1]);
-            let after_first = after.start..after.start + free_count(&this.new_free[after.start..]);
+            self.pair(before, after, by);
+        }
+    }
+
+    /// Pairs the gaps that touch the same run, whether or not it moved.
+    fn pair_beside_runs(&mut self) {
+        let mut torn = Vec::new();
+        for pair in self.links.runs().windows(2) {
+            let (before, after) = pair[0].gap_to(pair[1]);
+            let after_first = after.start..after.start + free_count(&self.new_free[after.start..]);
             if after_first == after {
-                this.pair(before, after, Ties::Both, true);
+                self.pair(before, after, By::Place);
             } else {
-                let count = free_count(this.new_free[..after.end].iter().rev());
+                let count = free_count(self.new_free[..after.end].iter().rev());
                 torn.push((before, after_first, after.end - count..after.end));
             }
         }
         // Where a move parted two runs, the old gap may have gone with either.
-        for (before, after_first, before_second) in &torn {
-            this.pair(before.clone(), after_first.clone(), Ties::Start, false);
-            this.pair(before.clone(), before_second.clone(), Ties::End, false);
+        for (first, second) in [(By::Likeness, By::Likeness), (By::Start, By::End)] {
+            for (before, after_first, before_second) in &torn {
+                self.pair(before.clone(), after_first.clone(), first);
+                self.pair(before.clone(), before_second.clone(), second);
+            }
         }
         // A heading goes with the text below it, even under a new name.
         for (before, _, before_second) in torn {
-            let old = fragments(this.links.old, &this.old_free, before).pop();
-            let new = fragments(this.links.new, &this.new_free, before_second).pop();
+            let old = fragments(self.links.old, &self.old_free, before).pop();
+            let new = fragments(self.links.new, &self.new_free, before_second).pop();
             if let Some((old, new)) = old.zip(new)
-                && this.are_headings(&old, &new) == (true, true)
+                && self.are_headings(&old, &new) == (true, true)
             {
-                this.compare(old, new, false);
+                self.compare(old, new, false);
             }
         }
-        for pair in in_place.windows(2) {
-            let (before, after) = pair[0].gap_to(pair[1]);
-            this.pair(before, after, Ties::Both, true);
-        }
-        this.replaced
     }
 
-    fn pair(&mut self, before: Range<usize>, after: Range<usize>, ties: Ties, by_place: bool) {
+    fn pair(&mut self, before: Range<usize>, after: Range<usize>, by: By) {
         let old = fragments(self.links.old, &self.old_free, before.clone());
         let new = fragments(self.links.new, &self.new_free, after.clone());
         if old.is_empty() || new.is_empty() {
@@ -66,17 +87,18 @@ impl<'a, 'w> Gaps<'a, 'w> {
         let go_on = |old: usize, new: usize| {
             !self.links.old[old].starts_unit() && !self.links.new[new].starts_unit()
         };
-        let at_start = ties != Ties::End && go_on(before.start, after.start);
-        let at_end = ties != Ties::Start && go_on(before.end, after.end);
+        let at_start = matches!(by, By::Start | By::Place) && go_on(before.start, after.start);
+        let at_end = matches!(by, By::End | By::Place) && go_on(before.end, after.end);
         let is_tied = |old: &Range<usize>, new: &Range<usize>| {
             at_start && (old.start, new.start) == (before.start, after.start)
                 || at_end && (old.end, new.end) == (before.end, after.end)
         };
-        let alike = self.alike(&old, &new, is_tied);
+        let least = if by == By::CloseLikeness { CLOSELY_ALIKE } else { ALIKE };
+        let alike = self.alike(&old, &new, least, is_tied);
         for run in &alike {
             self.compare(old[run.old].clone(), new[run.new].clone(), true);
         }
-        if by_place {
+        if by == By::Place {
             for (before, after) in gaps(&alike, old.len(), new.len()) {
                 self.pair_by_place(&old[before], &new[after]);
             }
@@ -88,10 +110,9 @@ impl<'a, 'w> Gaps<'a, 'w> {
         &self,
         old: &[Range<usize>],
         new: &[Range<usize>],
+        least: usize,
         is_tied: impl Fn(&Range<usize>, &Range<usize>) -> bool,
     ) -> Vec<Run> {
-        /// In thousandths of the words that two fragments share.
-        const ALIKE: usize = 450;
         /// How far from its own place a fragment is looked for in a long gap.
         const REACH: usize = 16;
 
@@ -106,7 +127,7 @@ impl<'a, 'w> Gaps<'a, 'w> {
             for other in level.saturating_sub(reach)..(level + reach + 1).min(new.len()) {
                 let tie = if is_tied(&old[at], &new[other]) { ALIKE } else { 0 };
                 let likeness = bag.likeness(&new_bags[other]) + tie;
-                if likeness >= ALIKE {
+                if likeness >= least {
                     // Squared, so that one close match beats two loose ones. Nearness settles ties.
                     let distance = level.abs_diff(other).min(ALIKE);
                     candidates.push((at, other, likeness * likeness - distance));
@@ -178,13 +199,22 @@ impl<'a, 'w> Gaps<'a, 'w> {
     }
 }
 
-/// The ends at which an old and a new gap touch the same run.
+/// What it takes for two fragments to be paired.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Ties {
+enum By {
+    CloseLikeness,
+    Likeness,
+    /// Likeness, or going on with the run before the gaps.
     Start,
+    /// Likeness, or leading up to the run after the gaps.
     End,
-    Both,
+    /// Any of those, or failing that, standing in the same place.
+    Place,
 }
+
+/// In thousandths of the words that two fragments share.
+const ALIKE: usize = 450;
+const CLOSELY_ALIKE: usize = 700;
 
 fn free_count<'a>(free: impl IntoIterator<Item = &'a bool>) -> usize {
     free.into_iter().take_while(|&&is_free| is_free).count()

@@ -92,6 +92,7 @@ fn trimmed(text: &str, range: Range<usize>) -> Range<usize> {
 /// A guess without a parser, which only has to tell wrapped prose from lines that stand alone.
 fn what_starts(line: &str, previous: &str) -> Starts {
     const SHORTEST_WRAPPED_LINE: usize = 40;
+    let [line, previous] = [line, previous].map(|it| it.trim_start_matches(['>', ' ']));
     let after_number = line.trim_start_matches(|it: char| it.is_ascii_digit());
     let is_item = ["- ", "* ", "+ "].iter().any(|marker| line.starts_with(marker))
         || after_number.len() < line.len() && after_number.starts_with(['.', ')']);
