@@ -19,6 +19,8 @@ export { Refusal, WirePage } from './wire-page';
 
 interface Fixtures {
   sandbox: Sandbox;
+  /** Writes the settings before any hub can start. A test of the first run uses neither `agent` nor `open`. */
+  returningUser: Sandbox;
   agent: Agent;
   /** Scopes a file and opens it in Chromium: first in the `page` fixture, then in further windows. */
   open(name: string): Promise<Page>;
@@ -31,7 +33,12 @@ export const test = base.extend<Fixtures>({
     await sandbox.dispose();
   },
 
-  agent: async ({ sandbox }, use) => use(await Agent.start(sandbox)),
+  returningUser: async ({ sandbox }, use) => {
+    sandbox.writeSettings({ firstRunCompleted: true });
+    await use(sandbox);
+  },
+
+  agent: async ({ returningUser }, use) => use(await Agent.start(returningUser)),
 
   context: async ({ context }, use) => {
     const errors: Error[] = [];
@@ -41,9 +48,7 @@ export const test = base.extend<Fixtures>({
     expect(errors, 'uncaught errors on the page').toEqual([]);
   },
 
-  open: async ({ sandbox, page, context }, use) => {
-    // A test of the first run opens its page with `page.goto` instead.
-    sandbox.writeSettings({ firstRunCompleted: true });
+  open: async ({ returningUser: sandbox, page, context }, use) => {
     await use(async (name) => {
       const client = await WirePage.connect(sandbox);
       const { url } = await client.scope(sandbox.path(name));

@@ -1,25 +1,34 @@
 <script setup lang="ts">
 /** What the hub has not yet taken, from every document, so that it can be read and copied meanwhile. */
-import { computed, ref } from 'vue';
+import { computed, ref, watch } from 'vue';
 import { copyText } from '../session/clipboard';
-import { discard, type OutboxEntry } from '../session/outbox';
+import { discard, outbox } from '../session/outbox';
+import { connection } from '../session/state';
 import { reportFailure, toast } from '../session/toasts';
 import { fileName } from '../shell/paths';
 import ModalDialog from '../shell/ui/ModalDialog.vue';
 import type { Action, Suggestion, Target } from '../wire';
+import { isBlank } from './drafts/drafts';
 import { count, OUTCOME_NAMES } from './wording';
 
-const { entries } = defineProps<{ entries: OutboxEntry[] }>();
-
 const open = ref(false);
-const items = computed(() =>
-  entries.flatMap(({ id, command, fault }) => {
-    if (command.type !== 'document') return [];
-    const [title, ...lines] = describe(command.action);
-    return [{ id, fault, path: command.path, title, text: lines.filter(Boolean).join('\n') }];
-  }),
-);
-const refused = computed(() => entries.filter(({ fault }) => fault).length);
+
+/** With the hub there, an entry waits only for a moment, and is not worth showing unless it was refused. */
+const items = computed(() => {
+  const entries = outbox.value.flatMap(({ id, command, fault }) =>
+    command.type === 'document' && (fault || connection.value !== 'online') ? [{ id, fault, ...command }] : [],
+  );
+  const sentDrafts = new Set(entries.map(({ action }) => 'draft' in action && action.draft));
+  return entries.flatMap(({ id, fault, path, action }) => {
+    const saysNothingNew = action.type === 'saveDraft' && (sentDrafts.has(action.draft.id) || isBlank(action.draft));
+    if (saysNothingNew || action.type === 'markRead' || action.type === 'discardDraft') return [];
+    const [title, ...lines] = describe(action);
+    return [{ id, fault, path, title, text: lines.filter(Boolean).join('\n') }];
+  });
+});
+const refused = computed(() => items.value.filter(({ fault }) => fault).length);
+
+watch(items, ({ length }) => (open.value &&= length > 0));
 
 /** A title, then the person's own words. */
 function describe(action: Action): (string | null)[] {
@@ -62,8 +71,8 @@ function copyAll(): void {
 </script>
 
 <template>
-  <div class="dock-bar card floating" role="group" aria-label="Unsent">
-    <strong>{{ refused ? `${refused} could not be sent` : `${entries.length} waiting to be sent` }}</strong>
+  <div v-if="items.length" class="dock-bar card floating" role="group" aria-label="Unsent">
+    <strong>{{ refused ? `${refused} could not be sent` : `${items.length} waiting to be sent` }}</strong>
     <button type="button" class="button quiet small" @click="open = true">Show</button>
     <button type="button" class="button small" @click="copyAll">Copy</button>
   </div>

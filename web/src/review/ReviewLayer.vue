@@ -1,10 +1,10 @@
 <script setup lang="ts">
 /** The review's root. Each part goes to its place in the page's frame; what a plain preview never needs loads late. */
-import { computed, defineAsyncComponent, watchEffect, type Component } from 'vue';
+import { computed } from 'vue';
 import { useKeys } from '../session/keys';
-import { outbox } from '../session/outbox';
+import { lazyComponent } from '../session/lazy';
 import { documentView } from '../session/stage';
-import { connection, revision, status, tracked, view } from '../session/state';
+import { revision, status, tracked, view } from '../session/state';
 import { lastUndoable, reviewable } from './actions';
 import OutboxBar from './OutboxBar.vue';
 import { activeCard, stepCard, threadCards } from './rail/cards';
@@ -17,21 +17,8 @@ import { toggleResolved } from './threads/threads';
 import AgentRequest from './verdict/AgentRequest.vue';
 import MainAction from './verdict/MainAction.vue';
 
-// Whatever the person may reach for while the hub is away has to be loaded before.
-const loadSinceReview = (): Promise<Component> => import('./since/SinceReview.vue');
-watchEffect(() => status.value?.decidedRound && loadSinceReview());
-const SinceReview = defineAsyncComponent(loadSinceReview);
-const TrackedChanges = defineAsyncComponent(() => import('./tracked/TrackedChanges.vue'));
-
-/** With the hub there, an entry waits only for a moment. A sent comment's last draft would only repeat it. */
-const unsent = computed(() =>
-  outbox.value.filter(({ command, fault }, _, all) => {
-    if (command.type !== 'document' || (!fault && connection.value === 'online')) return false;
-    const { action } = command;
-    if (action.type === 'markRead' || action.type === 'discardDraft') return false;
-    return action.type !== 'saveDraft' || !all.some(({ command: other }) => other.type === 'document' && 'draft' in other.action && other.action.draft === action.draft.id);
-  }),
-);
+const SinceReview = lazyComponent(() => import('./since/SinceReview.vue'));
+const TrackedChanges = lazyComponent(() => import('./tracked/TrackedChanges.vue'));
 
 const activeThread = computed(() => threadCards.value.find(({ id }) => id === activeCard.value)?.thread);
 
@@ -65,7 +52,7 @@ useKeys([
     <Teleport to="#rail"><CommentRail /></Teleport>
   </template>
   <Teleport defer to=".dock">
-    <OutboxBar v-if="unsent.length" :entries="unsent" />
+    <OutboxBar />
     <TrackedChanges v-if="tracked.length || (view && view.tracked !== 'marked')" />
   </Teleport>
 </template>

@@ -1,6 +1,7 @@
 /** Where things are on the sheet. A `computed` that calls these follows the layout. */
-import { shallowRef, triggerRef } from 'vue';
+import { shallowRef, triggerRef, watch } from 'vue';
 import { documentView } from '../session/stage';
+import { revision } from '../session/state';
 import type { BlockId, Span } from '../wire';
 
 export interface Box {
@@ -47,7 +48,18 @@ export function neighbour<Item extends { id: string; span: Span | null }>(
 }
 
 const layout = shallowRef();
-documentView.on('layout', () => triggerRef(layout));
+let laidOutAt = scrollY;
+
+function layOut(): void {
+  laidOutAt = scrollY;
+  triggerRef(layout);
+}
+
+// A save is painted first, unless it scrolled the window to hold the text still: the cards must hold still too.
+documentView.on('layout', () => {
+  if (documentView.revision === revision.value || scrollY !== laidOutAt) layOut();
+});
+watch(revision, layOut);
 
 function onSheet(rect: DOMRect | undefined): Box | null {
   const sheet = document.getElementById('over-sheet')?.getBoundingClientRect();

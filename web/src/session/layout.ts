@@ -9,7 +9,7 @@ export const sidebarOpen = drawer('sidebar');
 export const railOpen = drawer('rail');
 export const drawerIsOut = computed(() => (sidebarIsDrawer.value && sidebarOpen.value) || (railIsDrawer.value && railOpen.value));
 
-export function matches(query: string): Readonly<Ref<boolean>> {
+function matches(query: string): Readonly<Ref<boolean>> {
   const list = matchMedia(query);
   const matching = ref(list.matches);
   list.addEventListener('change', () => (matching.value = list.matches));

@@ -2,7 +2,6 @@
 /** The top right of the page: the verdict to give, or what became of the one that was given. */
 import { computed, watch } from 'vue';
 import { useKeys } from '../../session/keys';
-import { matches } from '../../session/layout';
 import { sections, status } from '../../session/state';
 import AppIcon from '../../shell/ui/AppIcon.vue';
 import ConfirmDialog from '../../shell/ui/ConfirmDialog.vue';
@@ -17,8 +16,6 @@ import { OUTCOME_NAMES } from '../wording';
 import LogDialog from './LogDialog.vue';
 import { awaitingVerdict, likelyOutcome, reviewDialog, standingVerdict, unsentVerdict } from './round';
 import VerdictDialog from './VerdictDialog.vue';
-
-const isPhone = matches('(width < 30rem)');
 
 const given = computed(() => {
   if (unsentVerdict.value) return { outcome: unsentVerdict.value.outcome, progress: 'Not saved yet' };
@@ -69,7 +66,7 @@ useKeys([{ key: 'v', label: 'Give a verdict', group: 'Review', when: () => revie
   <template v-else-if="likelyOutcome === 'request_changes'">
     <button type="button" class="button secondary-verdict" :disabled="!reviewable" @click="reviewDialog = 'approve'">Approve</button>
     <button type="button" class="button primary" :disabled="!reviewable" @click="reviewDialog = 'request_changes'">
-      {{ isPhone ? 'Send' : 'Request changes' }}{{ openRequests.length ? ` (${openRequests.length})` : '' }}
+      Request changes{{ openRequests.length ? ` (${openRequests.length})` : '' }}
     </button>
   </template>
   <button v-else type="button" class="button" :class="{ primary: awaitingVerdict }" :disabled="!reviewable" @click="reviewDialog = 'approve'">
@@ -125,7 +122,13 @@ useKeys([{ key: 'v', label: 'Give a verdict', group: 'Review', when: () => revie
 }
 
 @media (width < 48rem) {
-  .round-state,
+  .round-state {
+    display: none;
+  }
+}
+
+/* Below this range the main action has a bar of its own. */
+@media (36rem <= width < 48rem) {
   .button.secondary-verdict,
   .verdict-given .app-icon {
     display: none;
