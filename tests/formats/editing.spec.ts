@@ -64,13 +64,17 @@ test("a thread's life is kept in the file, and deleting it restores the bytes", 
   expect(sandbox.read(path)).toBe(written);
 });
 
-test('a thread follows edits to its payload, and outlives its markup', async ({ sandbox, agent }) => {
+test('a thread follows its payload and its anchors, and outlives its markup', async ({ sandbox, agent }) => {
   sandbox.write(path, PLAN);
   await agent.call('write_comment', { path, search_string: 'three', comment_text: 'Why?' });
   const thread_id = idIn(sandbox.read(path));
   const page = await WirePage.open(sandbox, path);
   sandbox.write(path, sandbox.read(path).replace('}]', '},{"author":"B","ts":"2026-05-01T09:30:00Z","text":"Habit."}]'));
   await expect.poll(() => page.shown.threads[0]?.replies).toMatchObject([{ author: 'B', comment: 'Habit.' }]);
+
+  const payload = sandbox.read(path).split('\n').at(-2);
+  sandbox.write(path, `Uploads get <!--c:${thread_id}s-->five attempts<!--c:${thread_id}e-->.\n\n# Plan\n\n${payload}\n`);
+  expect((await sandbox.feedback(path)).threads).toMatchObject([{ quote: 'three', current: 'five attempts', anchor: 'changed' }]);
 
   sandbox.write(path, PLAN);
   await agent.call('reply_to_comment', { path, thread_id, reply_text: 'I see.' });

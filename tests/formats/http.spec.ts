@@ -69,3 +69,9 @@ test('mistakes get a status and an error', async ({ sandbox, agent }) => {
   }
   expect((await fetch(`http://127.0.0.1:${(await sandbox.hub()).port}/api/source?path=${file}`)).status).toBe(401);
 });
+
+test('a file in an open folder is known by its name', async ({ sandbox }) => {
+  sandbox.write('docs/deep/plan.md', PLAN);
+  await sandbox.spawn(['docs', '--no-open']).printed(/http:/);
+  expect(await (await sandbox.http('/api/source?path=deep/plan.md')).text()).toBe(PLAN);
+});

@@ -14,7 +14,7 @@ const WORD_BYTES: usize = 24;
 /// Slides a window over `text` and counts the trigrams that it shares with `wanted`, so the time
 /// is linear in both. `None` if not even a third of them are shared anywhere.
 pub fn nearest(text: &str, wanted: &str) -> Option<ByteRange> {
-    let width = wanted.len().checked_sub(GRAM - 1)?;
+    let width = wanted.len().checked_sub(GRAM)? + 1;
     let mut missing = vec![0i32; BUCKETS];
     for gram in wanted.as_bytes().windows(GRAM) {
         missing[bucket(gram)] += 1;

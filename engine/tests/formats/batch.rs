@@ -49,6 +49,7 @@ fn a_selection_is_found_at_or_near_its_cursor_and_never_guessed() {
 
 #[test]
 fn a_selection_across_formatting_leaves_no_half_of_it() {
+    let partial = "it covers only part of a link, code, maths or a tracked change";
     for (text, selected, new, expected) in [
         ("Retry **three** times.", "Retry three times", "Stop", "Stop."),
         ("Retry **three** times.", "three times", "once", "Retry once."),
@@ -57,13 +58,16 @@ fn a_selection_across_formatting_leaves_no_half_of_it() {
         ("**Do retry** it now", "retry it", "", "**Do**  now"),
         ("Do *retry it* now", "Do retry", "Stop", "Stop *it* now"),
         ("See [the docs](a.md) now.", "the docs now", "below", "See below."),
-        (
-            "See [the docs](a.md) now.",
-            "docs now",
-            "x",
-            "it covers only part of a link, code or maths",
-        ),
+        ("See [the docs](a.md) now.", "docs now", "x", partial),
         ("Call `sync` &amp; wait.", "sync & wait", "it", "Call it."),
+        ("Go {~~up~>down~~} now.", "down now", "x", partial),
+        ("Go {~~up~>down~~} now.", "updown", "x", partial),
+        (
+            "Go <!--c:ks-->far up<!--c:ke--> now.",
+            "up now",
+            "off",
+            "Go <!--c:ks-->far off<!--c:ke-->.",
+        ),
         ("one\r\ntwo", "one two", "a\nb", "a\r\nb"),
     ] {
         assert_eq!(applied(text, &[replace(selected, 0, new)]), expected);

@@ -42,6 +42,15 @@ fn anchors_go_where_they_break_nothing() {
 }
 
 #[test]
+fn every_item_of_a_long_list_takes_anchors() {
+    let list: String =
+        (0..120).map(|n| format!("- Item number {n} of a list that is long.\n")).collect();
+    for n in 0..120 {
+        assert!(commented(&list, &format!("number {n} ")).contains(&format!("«number {n}»")));
+    }
+}
+
+#[test]
 fn bare_anchors_and_bare_payloads_are_threads_and_examples_in_code_are_not() {
     let text = format!(
         "a <!--c:bases-->b<!--c:basee-->\n\n{PAYLOAD}\n\n```\n{}\n```\n",

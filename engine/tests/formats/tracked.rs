@@ -83,10 +83,7 @@ fn errors_help_to_mend_the_call() {
     let text = "---\ntitle: Secret\n---\nretry\n\nWe retry the upload three times.\n\n{++new++}\n";
     for (edits, expected) in [
         (&[("retry", "x")][..], "matches 2 times, on lines 4, 6"),
-        (
-            &[("the Upload 3 times", "x")],
-            "nearest text is on line 6: \"the upload three times",
-        ),
+        (&[("the Upload 3 times", "x")], "nearest text is on line 6: \"the upload three times"),
         (&[("Secret", "x")], "Front matter cannot be edited"),
         (&[("new", "x")], "only in an existing tracked change"),
         (&[(" ", "x")], "blank"),
@@ -177,6 +174,12 @@ proptest! {
             }
         }
         prop_assert_eq!(accepted, file(&replacement));
+    }
+
+    #[test]
+    fn a_missing_search_is_explained(text in text_of(PROSE, 12), search in text_of(PROSE, 3)) {
+        let message = marked(&text, &[(&format!("{search}Q"), "x")]);
+        prop_assert!(message.contains("was not found"), "{message}");
     }
 
     #[test]

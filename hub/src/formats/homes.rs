@@ -43,7 +43,7 @@ impl Homes {
         self.sidecar.pull(transaction)?;
         // Feedback that this very transaction gives must not miss an unreadable sidecar.
         let warnings = self.sidecar.warnings(&snapshot);
-        if transaction.document.warnings.borrow().is_empty() && !warnings.is_empty() {
+        if *transaction.document.warnings.borrow() != warnings {
             transaction.document.warnings.send_replace(warnings);
         }
         self.pulled = Some((revision.clone(), transaction.review.clone()));
@@ -115,8 +115,22 @@ fn write_into_file(
             let place = transaction.document.locate(&snapshot, &thread.anchor)?.pop();
             let range = place.and_then(|place| place.range);
             transaction.write_parsed(monoleaf::with_thread(&snapshot.parsed, thread, range)?)?;
+            follow_anchors(transaction, thread)?;
         }
         _ => {}
+    }
+    Ok(())
+}
+
+/// Once its quote lies between the file's own anchors, a thread goes wherever they are moved.
+fn follow_anchors(transaction: &mut Transaction, thread: &Thread) -> Result<(), Fault> {
+    let snapshot = transaction.snapshot.clone();
+    let places = monoleaf::Places::of(&snapshot.parsed);
+    if let (Some(anchor), Some(range)) = (&thread.anchor, places.range(&thread.id))
+        && places.locate(anchor).is_none()
+        && snapshot.text()[range.bytes()] == anchor.quote
+    {
+        transaction.review.thread_mut(&thread.id)?.anchor = Some(transaction.anchor(range));
     }
     Ok(())
 }

@@ -23,8 +23,8 @@ pub struct LiveSidecar {
     path: PathBuf,
     /// As it was last read or written.
     on_disk: Option<Saved>,
-    /// Why it could not be read or written.
-    trouble: Option<String>,
+    unreadable: Option<String>,
+    unwritable: Option<String>,
     /// Our own last write, which is the base of a merge until the store has it.
     written: Option<Arc<str>>,
     /// To write once the transaction has committed.
@@ -49,14 +49,14 @@ impl LiveSidecar {
     ) -> Self {
         let path = path_for(document);
         let _watch = services.watcher.watch(&path, on_change);
-        let (on_disk, trouble, written, due, in_step, drift) = Default::default();
-        Self { path, on_disk, trouble, written, due, in_step, drift, _watch }
+        let (on_disk, unreadable, unwritable, written, due, in_step, drift) = Default::default();
+        Self { path, on_disk, unreadable, unwritable, written, due, in_step, drift, _watch }
     }
 
     pub fn pull(&mut self, transaction: &mut Transaction) -> Result<(), Fault> {
         let known = self.on_disk.take();
         let known_yaml = known.as_ref().map(|known| known.yaml.clone());
-        (self.on_disk, self.trouble) = match read(&transaction.document.path, known) {
+        (self.on_disk, self.unreadable) = match read(&transaction.document.path, known) {
             Ok(saved) => (saved, None),
             Err(fault) => (None, Some(fault.message)),
         };
@@ -123,7 +123,8 @@ impl LiveSidecar {
 
     pub fn committed(&mut self, document: &Document, snapshot: &Snapshot) {
         let Some(on_disk) = &mut self.on_disk else { return };
-        (self.written, self.in_step) = (None, Some(snapshot.revision.clone()));
+        (self.written, self.unwritable) = (None, None);
+        self.in_step = Some(snapshot.revision.clone());
         let Some(due) = self.due.take() else { return };
         let (services, expected) = (&document.context.services, on_disk.yaml.as_bytes());
         match replace_file(services, &self.path, Some(expected), due.yaml.as_bytes()) {
@@ -131,25 +132,25 @@ impl LiveSidecar {
             // The watcher tells of that save, and the next transaction merges it.
             Err(WriteError::Overtaken) => self.in_step = None,
             Err(WriteError::Failed(fault)) => {
-                (self.in_step, self.trouble) = (None, Some(fault.message));
+                (self.in_step, self.unwritable) = (None, Some(fault.message));
             }
         }
     }
 
     pub fn warnings(&mut self, snapshot: &Snapshot) -> Vec<String> {
-        let Some(on_disk) = &self.on_disk else { return self.trouble.iter().cloned().collect() };
+        let Some(on_disk) = &self.on_disk else { return self.unreadable.iter().cloned().collect() };
         self.drift.take_if(|(revision, _)| *revision != snapshot.revision);
         let (_, drifted) = self.drift.get_or_insert_with(|| {
             (snapshot.revision.clone(), on_disk.sidecar.has_drifted(snapshot.text()))
         });
         let name = file_name(&self.path);
         let drift = drifted.then(|| {
-            format!("{name} has drifted: the file has changed since its comments were placed.")
+            format!("{name} has drifted from the text, so its comments are placed by their quotes.")
         });
         let marked = on_disk.sidecar.marked_as_drifted();
         let marked = (!marked.is_empty())
             .then(|| format!("{name} marks these comments as drifted: {}.", marked.join(", ")));
-        self.trouble.iter().cloned().chain(drift).chain(marked).collect()
+        self.unwritable.iter().cloned().chain(drift).chain(marked).collect()
     }
 }
 

@@ -63,7 +63,7 @@ async fn review(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
         note: Option<String>,
     }
     let Verdict { file, outcome, note } = parse(body)?;
-    let subject = Subject::named(hub, Some(&file))?;
+    let subject = Subject::named(hub, Some(&file)).await?;
     subject.act(Action::Verdict { outcome, note, revision: None, draft: None }).await?;
     Ok(Json(json!({"path": subject.path, "round": subject.feedback().await?.round})))
 }
@@ -76,7 +76,7 @@ async fn finish(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
     let waiting = waiting.iter().filter(|tab| tab.awaiting_review).map(|tab| tab.path.clone());
     let mut sidecars = Vec::new();
     for file in named.map_or_else(|| waiting.collect(), |file| vec![file]) {
-        let subject = Subject::named(hub.clone(), Some(&file))?;
+        let subject = Subject::named(hub.clone(), Some(&file)).await?;
         let Feedback { threads, sections, .. } = subject.feedback().await?;
         let approves = !sections.is_empty()
             && sections.iter().all(|section| section.status == SectionStatus::Approved)
@@ -92,7 +92,7 @@ async fn finish(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
 
 async fn export(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply<Response> {
     let Named { path, format } = named(parameters)?;
-    let subject = Subject::named(hub, path.as_deref())?;
+    let subject = Subject::named(hub, path.as_deref()).await?;
     let format = format.ok_or_else(|| Fault::invalid("The parameter `format` is missing."))?;
     let media_type = match format {
         ExportFormat::Json | ExportFormat::Sarif => "application/json",
@@ -105,12 +105,12 @@ async fn export(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply<Re
 }
 
 async fn source(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply<String> {
-    let subject = Subject::named(hub, named(parameters)?.path.as_deref())?;
+    let subject = Subject::named(hub, named(parameters)?.path.as_deref()).await?;
     Ok(subject.with_snapshot(|snapshot| snapshot.text().to_string()).await?)
 }
 
 async fn rendered(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply {
-    let subject = Subject::named(hub, named(parameters)?.path.as_deref())?;
+    let subject = Subject::named(hub, named(parameters)?.path.as_deref()).await?;
     let html = subject.with_snapshot(|snapshot| -> String {
         snapshot.parsed.blocks().iter().map(|block| block.html()).collect()
     });
@@ -119,14 +119,19 @@ async fn rendered(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply 
 }
 
 impl Subject {
-    /// By absolute path, or by the end of an open file's path. No name means the only open file.
-    fn named(hub: Arc<Hub>, name: Option<&Path>) -> Result<Self, Fault> {
+    /// By absolute path, or by the end of a path: of an open file, or else of one in an open folder.
+    /// No name means the only open file.
+    async fn named(hub: Arc<Hub>, name: Option<&Path>) -> Result<Self, Fault> {
         let name = name.unwrap_or(Path::new(""));
         let tabs = hub.library.tabs().borrow().clone();
-        let open: Vec<&Path> =
-            tabs.iter().map(|tab| &*tab.path).filter(|path| path.ends_with(name)).collect();
+        let mut open: Vec<PathBuf> =
+            tabs.iter().map(|tab| tab.path.clone()).filter(|path| path.ends_with(name)).collect();
+        if open.is_empty() && name.is_relative() {
+            let hits = hub.folders.find(name.to_string_lossy().into_owned()).await?;
+            open.extend(hits.into_iter().map(|hit| hit.path).filter(|path| path.ends_with(name)));
+        }
         let shown = name.display();
-        let path = match open[..] {
+        let path = match &open[..] {
             _ if name.is_absolute() => name,
             [only] => only,
             _ if name.as_os_str().is_empty() => return Err(Fault::invalid("Name a file.")),

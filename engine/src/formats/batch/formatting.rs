@@ -17,7 +17,7 @@ impl Whole {
     }
 
     /// Takes in the markup of each construct whose text is all selected. `None` if the selection
-    /// starts or ends part-way through a link, code or maths.
+    /// starts or ends part-way through a link, code, maths or a tracked change.
     pub fn rendered(
         text: &str,
         literals: &Ranges,
@@ -31,6 +31,11 @@ impl Whole {
                 (&text[whole.range.start..range.start], &text[range.end..whole.range.end]);
             let tail = tail.split(']').next().unwrap_or_default();
             if !head.chars().chain(tail.chars()).all(|c| "[<>`$*_~ ".contains(c)) {
+                return None;
+            }
+        } else if literals.cut_at(range.start).is_some() {
+            let is_markup = |c: char| "*_~`]".contains(c) && !selected.contains(c);
+            if text[range.bytes()].contains(is_markup) {
                 return None;
             }
         }

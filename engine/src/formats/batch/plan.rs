@@ -13,6 +13,7 @@ use crate::document::Document;
 use crate::document::lines::line_end;
 use crate::formats::end_of_block;
 use crate::formats::merge::is_question;
+use crate::formats::monoleaf::replacing;
 use crate::formats::ranges::Ranges;
 use crate::formats::units::Units;
 use crate::source::{replace_ranges, with_line_endings_of};
@@ -53,7 +54,10 @@ pub fn plan(document: &Document, items: &[&Item]) -> Result<Plan, Fault> {
     let text = document.text();
     let units = Units::of(text);
     let line_break = with_line_endings_of(text, "\n");
-    let literals = LazyCell::new(|| Ranges::new(document.literal_ranges()));
+    let literals = LazyCell::new(|| {
+        let marks = document.critic_marks().iter().map(|mark| mark.source);
+        Ranges::new(marks.chain(document.literal_ranges()))
+    });
     let (mut changes, mut notes) = (Vec::new(), Vec::new());
     let mut outcome = |item: &Item| {
         let found = locate(document, &units, item)?;
@@ -84,7 +88,7 @@ pub fn plan(document: &Document, items: &[&Item]) -> Result<Plan, Fault> {
         };
         let whole = match found.rendered {
             true => Whole::rendered(text, &literals, found.range, &item.selected)
-                .ok_or("it covers only part of a link, code or maths")?,
+                .ok_or("it covers only part of a link, code, maths or a tracked change")?,
             false => Whole::literal(found.range),
         };
         let end = whole.range.end;
@@ -96,7 +100,7 @@ pub fn plan(document: &Document, items: &[&Item]) -> Result<Plan, Fault> {
         }
         let (range, new) = match item.edit {
             Edit::Insert(_) => ((end..end).into(), new),
-            _ => whole.replaced(text, &new),
+            _ => whole.replaced(text, &replacing(document, whole.range, &new)),
         };
         changes.push(Change { batch_line: item.line, selection: whole.range, range, new });
         Ok(Outcome::Edited { line })

@@ -1,5 +1,6 @@
 //! Threads that live in the file: two anchors round the text, and one line of JSON at the end.
 
+mod places;
 mod write;
 
 use std::collections::HashMap;
@@ -7,7 +8,8 @@ use std::collections::HashMap;
 use serde_json::{Map, Value};
 use shared::wire::{ByteRange, Home, Reply, RevisionId, Thread, ThreadStatus};
 
-pub use self::write::{with_thread, without_thread};
+pub use self::places::Places;
+pub use self::write::{replacing, with_thread, without_thread};
 use super::merge::{self, MessageKey};
 use crate::compare::anchor_at;
 use crate::document::Document;
@@ -40,7 +42,7 @@ pub fn import<'a>(
         };
         if thread.anchor.is_none() {
             let anchor = |range| anchor_at(document.text(), revision.clone(), range);
-            thread.anchor = found.range().map(anchor);
+            thread.anchor = found.range.map(anchor);
         }
         (ours != Some(&thread)).then_some(thread)
     };
@@ -62,35 +64,32 @@ pub fn known_id(given: &str, is_known: impl Fn(&str) -> bool) -> Option<&str> {
     spellings.into_iter().flatten().find(|id| is_known(id))
 }
 
-/// One thread's markup. The first start, the first end and the first valid payload count.
-#[derive(Default)]
+/// One thread's markup. Its first valid payload counts.
 struct Found {
     id: String,
-    start: Option<ByteRange>,
-    end: Option<ByteRange>,
+    range: Option<ByteRange>,
     payload: Option<(ByteRange, Map<String, Value>)>,
 }
 
 fn find(document: &Document) -> Vec<Found> {
+    let places = Places::of(document);
     let mut found: Vec<Found> = Vec::new();
-    let mut positions: HashMap<String, usize> = HashMap::new();
+    let mut positions: HashMap<&str, usize> = HashMap::new();
     for markup in document.thread_markup() {
-        let position = *positions.entry(markup.id.to_string()).or_insert_with(|| {
-            found.push(Found { id: markup.id.to_string(), ..Found::default() });
+        let position = *positions.entry(&markup.id).or_insert_with(|| {
+            found.push(Found {
+                id: markup.id.clone(),
+                range: places.range(&markup.id),
+                payload: None,
+            });
             found.len() - 1
         });
-        let thread = &mut found[position];
-        match markup.kind {
-            ThreadMarkupKind::Start => thread.start = thread.start.or(Some(markup.source)),
-            ThreadMarkupKind::End => thread.end = thread.end.or(Some(markup.source)),
-            ThreadMarkupKind::Payload if thread.payload.is_none() => {
-                let payload = parse_payload(&document.text()[markup.source.bytes()]);
-                thread.payload = payload.map(|payload| (markup.source, payload));
-            }
-            ThreadMarkupKind::Payload => {}
+        if markup.kind == ThreadMarkupKind::Payload && found[position].payload.is_none() {
+            let payload = parse_payload(&document.text()[markup.source.bytes()]);
+            found[position].payload = payload.map(|payload| (markup.source, payload));
         }
     }
-    found.retain(|thread| thread.payload.is_some() || thread.range().is_some());
+    found.retain(|thread| thread.payload.is_some() || thread.range.is_some());
     found
 }
 
@@ -101,11 +100,6 @@ fn parse_payload(markup: &str) -> Option<Map<String, Value>> {
 }
 
 impl Found {
-    fn range(&self) -> Option<ByteRange> {
-        let (start, end) = (self.start?.end, self.end?.start);
-        (start <= end).then_some(ByteRange { start, end })
-    }
-
     fn entries(&self) -> impl Iterator<Item = (MessageKey, &Value)> {
         let entries = self.payload.iter().filter_map(|(_, payload)| payload["thread"].as_array());
         merge::keyed(entries.flatten(), |entry| (field(entry, "author"), field(entry, "ts")))

@@ -7,11 +7,11 @@ use shared::Fault;
 use shared::wire::{ByteRange, Thread, ThreadStatus};
 
 use super::{Found, find};
-use crate::document::Document;
 use crate::document::lines::{line_start, strip_line_ending};
+use crate::document::{Block, Document};
 use crate::formats::merge;
 use crate::formats::ranges::Ranges;
-use crate::markup::{MarkKind, ThreadMarkup};
+use crate::markup::{MarkKind, ThreadMarkup, ThreadMarkupKind};
 use crate::source::{replace_ranges, with_line_endings_of};
 
 /// Rewrites the thread's payload. A thread that the file lacks is added, with anchors round
@@ -33,9 +33,8 @@ pub fn with_thread(
     let attempt = |anchors: Vec<(ByteRange, String)>| {
         let expected = document.thread_markup().len() + anchors.len() + 1;
         let written = document.update((replace_ranges(text, anchors) + &appendix).into()).ok()?;
-        let unseen = document.blocks().iter().map(|block| block.content_hash());
-        let looks_the_same = written.blocks().iter().map(|block| block.content_hash()).eq(unseen);
-        (looks_the_same && written.thread_markup().len() == expected).then_some(written)
+        let is_read = written.thread_markup().len() == expected;
+        (is_read && look_alike(document.blocks(), written.blocks())).then_some(written)
     };
     let anchored = range.filter(|_| found.is_none()).and_then(|range| {
         let ByteRange { start, end } = anchor_places(document, range)?;
@@ -64,6 +63,33 @@ pub fn without_thread(document: &Document, id: &str) -> String {
     };
     let markup = document.thread_markup().iter().filter(|markup| markup.id == id);
     replace_ranges(text, markup.map(removal))
+}
+
+/// What should stand in place of `cut`: `new`, with the anchors of threads that reach beyond it.
+pub fn replacing(document: &Document, cut: ByteRange, new: &str) -> String {
+    let markup = document.thread_markup();
+    let first = markup.partition_point(|markup| markup.source.start < cut.start);
+    let inside = markup[first..].iter().take_while(|markup| markup.source.end <= cut.end);
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    inside.clone().for_each(|markup| *counts.entry(&markup.id).or_default() += 1);
+    let lone = |kind| {
+        (inside.clone().filter(|markup| markup.kind == kind && counts[&*markup.id] == 1))
+            .map(|anchor| &document.text()[anchor.source.bytes()])
+            .collect::<String>()
+    };
+    lone(ThreadMarkupKind::Start) + new + &lone(ThreadMarkupKind::End)
+}
+
+/// A long list is cut into blocks by its size in bytes, so anchors can change blocks and no word.
+fn look_alike(old: &[Block], new: &[Block]) -> bool {
+    let same = |(a, b): &(&Block, &Block)| a.content_hash() == b.content_hash();
+    let head = old.iter().zip(new).take_while(same).count();
+    let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(same).count();
+    let words = |blocks: &[Block]| -> Vec<String> {
+        let changed = blocks[head..blocks.len() - tail].iter();
+        changed.flat_map(|block| block.text().split_whitespace()).map(str::to_owned).collect()
+    };
+    words(old) == words(new)
 }
 
 /// Keys that other tools added, to the payload or to a message, are kept.

@@ -11,9 +11,10 @@ use shared::Fault;
 use shared::wire::{ByteRange, TrackedChange};
 
 pub use self::propose::{Proposal, propose, propose_all};
+use super::monoleaf::replacing;
 use super::ranges::Ranges;
 use crate::document::Document;
-use crate::markup::{CriticMark, MarkKind, ThreadMarkupKind};
+use crate::markup::{CriticMark, MarkKind};
 use crate::source::replace_ranges;
 
 pub struct Decided {
@@ -117,16 +118,5 @@ fn removals<'a>(
             vec![(source.start..kept.start).into(), (kept.end..source.end).into()]
         }
     }));
-    let markup = document.thread_markup();
-    let survivors = |cut: ByteRange| -> String {
-        let first = markup.partition_point(|markup| markup.source.start < cut.start);
-        let inside = markup[first..].iter().take_while(|markup| markup.source.end <= cut.end);
-        let anchors = inside.filter(|markup| markup.kind != ThreadMarkupKind::Payload);
-        let mut counts: HashMap<&str, usize> = HashMap::new();
-        anchors.clone().for_each(|anchor| *counts.entry(&anchor.id).or_default() += 1);
-        (anchors.filter(|anchor| counts[&*anchor.id] == 1))
-            .map(|anchor| &document.text()[anchor.source.bytes()])
-            .collect()
-    };
-    cuts.all().iter().map(|&cut| (cut, survivors(cut))).collect()
+    cuts.all().iter().map(|&cut| (cut, replacing(document, cut, ""))).collect()
 }

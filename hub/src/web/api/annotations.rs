@@ -44,14 +44,14 @@ enum SectionAction {
 }
 
 pub(super) async fn list(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply {
-    sidecar(&Subject::named(hub, named(parameters)?.path.as_deref())?).await
+    sidecar(&Subject::named(hub, named(parameters)?.path.as_deref()).await?).await
 }
 
 pub(super) async fn change(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
     let request: Value = parse(body)?;
     let file = PathBuf::deserialize(&request["file"])
         .map_err(|_| Fault::invalid("The request needs the text `file`."))?;
-    let mut subject = Subject::named(hub, Some(&file))?;
+    let mut subject = Subject::named(hub, Some(&file)).await?;
     let set_status = |thread, status| Action::SetStatus { thread, status };
     let edit =
         |thread, reply, comment, tag| Action::Edit { thread, reply, comment, tag, draft: None };
@@ -98,7 +98,7 @@ pub(super) async fn set_section(State(hub): State<Arc<Hub>>, body: Body) -> Repl
         slug: Option<String>,
     }
     let Request { file, action, heading, slug } = parse(body)?;
-    let subject = Subject::named(hub, Some(&file))?;
+    let subject = Subject::named(hub, Some(&file)).await?;
     let status = match action {
         SectionAction::Approve | SectionAction::ApproveAll => SectionStatus::Approved,
         SectionAction::Reject => SectionStatus::Rejected,
