@@ -75,10 +75,7 @@ export class BlockText {
   rectAt(offset: number): DOMRect {
     const [node, at] = this.visibleBoundary(offset);
     if (node instanceof Text) {
-      const from = Math.min(at, node.length - 1);
-      scratch.setStart(node, from);
-      scratch.setEnd(node, from + 1);
-      const rect = scratch.getClientRects()[0];
+      const rect = characterRect(node, Math.min(at, node.length - 1));
       if (rect && !closest(node, CLOSED)) return rect;
     }
     const shown = closest(node, CLOSED)?.parentElement ?? closest(node, '*') ?? this.element;
@@ -106,6 +103,16 @@ export function isSpacing(node: Text | undefined): boolean {
 }
 
 export const BLOCK_LEVEL = 'p, div, ul, ol, li, dt, dd, pre, blockquote, h1, h2, h3, h4, h5, h6, summary, details';
+
+/** Collapsed white space has no box, so the search goes on to the next one that there is. */
+function characterRect(node: Text, at: number): DOMRect | undefined {
+  scratch.setStart(node, at);
+  scratch.setEnd(node, at + 1);
+  const own = scratch.getClientRects()[0];
+  if (own) return own;
+  scratch.setEndAfter(node.nextSibling ?? node);
+  return scratch.getClientRects()[0];
+}
 
 const known = new WeakMap<HTMLElement, BlockText>();
 /** One for all: each live range slows every later change to the DOM. */

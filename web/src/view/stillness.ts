@@ -135,7 +135,7 @@ export class Stillness {
     if (this.showsStart()) return null;
     const [first, second] = this.screen.onScreen();
     if (!first) return null;
-    if (this.screen.measure(first, null).top >= top) return this.pinAt(first, null);
+    if (this.screen.measure(first, 0).top >= top - LINE_HEIGHT) return this.pinAt(first, null);
 
     // A block that is mostly scrolled away, or a picture, is not what is being read.
     const next = second && this.pinAt(second, null);
@@ -169,6 +169,7 @@ export class Stillness {
 }
 
 const REMEMBERED_BLOCKS = 12;
+const LINE_HEIGHT = 28;
 
 /** A document that fits in the window has no end to scroll to, so its reader stays at the top. */
 function atEnd(): boolean {
