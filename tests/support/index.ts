@@ -7,6 +7,7 @@ import { Agent } from './agent';
 import { overridePageBuild } from './chromium';
 import { hasSharedData, SHARED_DATA } from './repository';
 import { Sandbox } from './sandbox';
+import { until } from './until';
 import { WirePage } from './wire-page';
 
 export { expect };
@@ -19,8 +20,6 @@ export { Refusal, WirePage } from './wire-page';
 
 interface Fixtures {
   sandbox: Sandbox;
-  /** Writes the settings before any hub can start. A test of the first run uses neither `agent` nor `open`. */
-  returningUser: Sandbox;
   agent: Agent;
   /** Scopes a file and opens it in Chromium: first in the `page` fixture, then in further windows. */
   open(name: string): Promise<Page>;
@@ -33,12 +32,7 @@ export const test = base.extend<Fixtures>({
     await sandbox.dispose();
   },
 
-  returningUser: async ({ sandbox }, use) => {
-    sandbox.writeSettings({ firstRunCompleted: true });
-    await use(sandbox);
-  },
-
-  agent: async ({ returningUser }, use) => use(await Agent.start(returningUser)),
+  agent: async ({ sandbox }, use) => use(await Agent.start(sandbox)),
 
   context: async ({ context }, use) => {
     const errors: Error[] = [];
@@ -48,9 +42,12 @@ export const test = base.extend<Fixtures>({
     expect(errors, 'uncaught errors on the page').toEqual([]);
   },
 
-  open: async ({ returningUser: sandbox, page, context }, use) => {
+  open: async ({ sandbox, page, context }, use) => {
     await use(async (name) => {
       const client = await WirePage.connect(sandbox);
+      // A test of the first run opens its page with `page.goto` instead.
+      const { settings } = await until('the settings', () => client.environment);
+      await client.request({ type: 'saveSettings', settings: { ...settings, firstRunCompleted: true } });
       const { url } = await client.scope(sandbox.path(name));
       const window = page.url() === 'about:blank' ? page : await context.newPage();
       await window.goto(url);
