@@ -71,14 +71,15 @@ pub fn replace_ranges<S: AsRef<str>>(
     result + &text[copied..]
 }
 
-/// Finds lines by offset, and offsets by line. Lines count from 1 and end at LF.
+/// Finds lines by offset, and offsets by line. Lines count from 1, and end at LF, CR or CRLF.
 pub struct Lines {
     starts: Vec<usize>,
 }
 
 impl Lines {
     pub fn of(text: &str) -> Self {
-        let after_breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', text.as_bytes());
+        let after_breaks = breaks.filter(|&at| !text[at..].starts_with("\r\n")).map(|at| at + 1);
         Self { starts: std::iter::once(0).chain(after_breaks).collect() }
     }
 
@@ -106,7 +107,7 @@ mod tests {
 
     #[test]
     fn a_line_owns_its_line_break() {
-        let lines = Lines::of("a\r\nb");
-        assert_eq!([0, 2, 3, 4].map(|offset| lines.number_at(offset)), [1, 1, 2, 2]);
+        let lines = Lines::of("a\r\nb\rc");
+        assert_eq!([0, 2, 3, 4, 5].map(|offset| lines.number_at(offset)), [1, 1, 2, 2, 3]);
     }
 }

@@ -100,6 +100,21 @@ test('round two tells the fate of each comment, and lists apart what nobody aske
   expect(page.shown.sections.map((section) => section.changedSinceReview)).toEqual([true, false, true]);
 });
 
+test('round two tells what became of each rejected section', async ({ sandbox }) => {
+  const { path, page } = await reviewing(sandbox);
+  for (const slug of ['cache', 'rollout']) await page.act(path, { type: 'setSection', slug, status: 'rejected', revision: null });
+  await page.act(path, verdict('request_changes'));
+  sandbox.write('plan.md', PLAN.replace('an hour.', 'an hour.\n\nEvict the oldest.'));
+  await page.sees('Evict');
+
+  const { since } = await ask(page, path, { type: 'sinceReview' }, 'sinceReview');
+  expect(since?.rejected).toMatchObject([
+    { heading: 'Cache', fate: 'changed', after: expect.stringContaining('Evict') },
+    { heading: 'Rollout', fate: 'untouched' },
+  ]);
+  expect(since?.unrequested).toEqual([]);
+});
+
 test('the agent hears what the person would see broken', async ({ sandbox }) => {
   sandbox.write('other.md', '# 結果\n');
   sandbox.write('there.png', '');

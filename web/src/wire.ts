@@ -256,7 +256,7 @@ advice: string | null, };
  */
 export type Problem = { line: number, kind: ProblemKind, detail: string, };
 
-export type ProblemKind = "invalid_diagram" | "invalid_maths" | "missing_image" | "dead_link" | "unclosed_fence" | "unreadable";
+export type ProblemKind = "invalid_diagram" | "invalid_maths" | "missing_image" | "dead_link" | "unclosed_fence" | "sidecar";
 
 export type Replacement = { search: string, replacement: string, };
 
@@ -334,6 +334,15 @@ computed: SectionStatus | null,
  */
 changedSinceReview: boolean, };
 
+/**
+ * What became of a section that the person rejected.
+ */
+export type SectionOutcome = { heading: string, fate: Fate, before: string, after: string, 
+/**
+ * Its heading now.
+ */
+span: Span | null, };
+
 export type SectionReport = { heading: string, level: number, status: SectionStatus, computed: SectionStatus | null, slug: string, line: number, };
 
 export type SectionStatus = "pending" | "approved" | "rejected";
@@ -357,7 +366,7 @@ authorName: string | null, };
 /**
  * What became of the last verdict's feedback.
  */
-export type SinceReview = { round: Round, threads: Array<ThreadOutcome>, unrequested: Array<UnrequestedChange>, 
+export type SinceReview = { round: Round, threads: Array<ThreadOutcome>, rejected: Array<SectionOutcome>, unrequested: Array<UnrequestedChange>, 
 /**
  * The person's decisions that the file no longer holds.
  */

@@ -65,7 +65,7 @@ impl Document {
             }
         }
         for warning in self.warnings.borrow().iter() {
-            report(ByteRange::default(), ProblemKind::Unreadable, warning.clone());
+            report(ByteRange::default(), ProblemKind::Sidecar, warning.clone());
         }
         problems.sort_by_key(|problem| problem.line);
         (problems, unchecked)

@@ -182,9 +182,9 @@ impl Library {
             .iter()
             .filter(|document| document.has_unstored_text())
             .map(|document| document.flush());
-        for fault in
-            stored.chain([self.context.tabs.store(&self.context.store)]).filter_map(Result::err)
-        {
+        let store = &self.context.store;
+        let rest = [store.ensure_on_disk(), self.context.tabs.store(store)];
+        for fault in stored.chain(rest).filter_map(Result::err) {
             self.context.report(&fault);
         }
     }

@@ -3,9 +3,11 @@
 //! Each anchor is mapped from the revision that it was made on, so that the result never depends on
 //! the saves in between, and a comment comes back when its text does.
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use engine::compare::{Located, RangeMap, search_anchor};
+use engine::formats::monoleaf;
 use engine::source::Text;
 use parking_lot::Mutex;
 use shared::Fault;
@@ -38,8 +40,16 @@ impl Document {
         known.move_to(snapshot.text());
 
         let mut unknown: HashMap<&RevisionId, Vec<&Anchor>> = HashMap::new();
-        for anchor in anchors.iter().filter(|anchor| !known.results.contains_key(anchor)) {
-            unknown.entry(&anchor.revision).or_default().push(anchor);
+        // A thread in the file sits between its own anchors, wherever an agent has put them.
+        let in_file = LazyCell::new(|| monoleaf::Places::of(&snapshot.parsed));
+        for &anchor in &anchors {
+            if known.results.contains_key(anchor) {
+                continue;
+            }
+            match in_file.locate(anchor) {
+                Some(located) => drop(known.results.insert(anchor.clone(), located)),
+                None => unknown.entry(&anchor.revision).or_default().push(anchor),
+            }
         }
         for (revision, anchors) in unknown {
             let origin = if *revision == snapshot.revision {

@@ -1,10 +1,11 @@
 //! Round two: what became of each comment, and what changed that nobody asked for.
 
 use engine::compare::{Passage, RangeMap, changed_passages};
+use engine::splice::common_ends;
 use shared::Fault;
 use shared::wire::{
-    AnchorState, ByteRange, Fate, SectionStatus, SinceReview, Thread, ThreadOutcome, ThreadStatus,
-    UnrequestedChange, Verdict,
+    AnchorState, ByteRange, Fate, SectionOutcome, SectionStatus, SinceReview, Thread,
+    ThreadOutcome, ThreadStatus, UnrequestedChange, Verdict,
 };
 
 use crate::document::{Snapshot, Transaction};
@@ -40,14 +41,10 @@ impl Transaction<'_> {
         placed.sort_by_key(|(range, _)| *range);
 
         let statuses = document.section_statuses(review, &then)?;
-        let rejected = statuses
-            .iter()
-            .zip(then.sections())
-            .filter(|(status, _)| **status == SectionStatus::Rejected);
-        let asked = placed
-            .iter()
-            .filter_map(|(range, _)| *range)
-            .chain(rejected.map(|(_, section)| section.source));
+        let rejected =
+            || (0..statuses.len()).filter(|&index| statuses[index] == SectionStatus::Rejected);
+        let commented = placed.iter().filter_map(|(range, _)| *range);
+        let asked = commented.chain(rejected().map(|index| own_text(&then, index)));
         let decisions = document.follow_decisions(review, now)?;
         let own_edits = decisions.iter().filter(|followed| followed.decision.round > round.number);
 
@@ -57,6 +54,7 @@ impl Transaction<'_> {
                 .iter()
                 .map(|(range, thread)| comparison.outcome(thread, *range))
                 .collect(),
+            rejected: rejected().map(|index| comparison.section_outcome(index)).collect(),
             unrequested: comparison.apart_from(
                 &asked.collect::<Vec<_>>(),
                 &own_edits.filter_map(|followed| followed.range).collect::<Vec<_>>(),
@@ -77,20 +75,29 @@ impl<'a> Comparison<'a> {
         Self { then, now, map, passages }
     }
 
-    /// The fate is the quote's. The texts take in the changed passages round it, which are listed
-    /// nowhere else.
     fn outcome(&self, thread: &Thread, range: Option<ByteRange>) -> ThreadOutcome {
-        let outcome =
-            |fate, before, after| ThreadOutcome { thread: thread.id.clone(), fate, before, after };
-        let Some(range) = range else {
-            return match &thread.anchor {
-                Some(anchor) => outcome(Fate::Removed, anchor.quote.clone(), String::new()),
-                None if self.passages.is_empty() => {
-                    outcome(Fate::Untouched, String::new(), String::new())
-                }
-                None => outcome(Fate::Changed, String::new(), String::new()),
-            };
+        let (fate, [before, after]) = match (range, &thread.anchor) {
+            (Some(range), _) => self.follow(range),
+            (None, Some(anchor)) => (Fate::Removed, [anchor.quote.clone(), String::new()]),
+            (None, None) if self.passages.is_empty() => (Fate::Untouched, Default::default()),
+            (None, None) => (Fate::Changed, Default::default()),
         };
+        ThreadOutcome { thread: thread.id.clone(), fate, before, after }
+    }
+
+    fn section_outcome(&self, index: usize) -> SectionOutcome {
+        let heading = &self.then.parsed.headings()[index];
+        let (fate, [before, after]) = self.follow(own_text(self.then, index));
+        // Text that was added at the section's end changes it, though all the old words are intact.
+        let fate = if fate == Fate::Untouched && before != after { Fate::Changed } else { fate };
+        let place = self.map.locate(&self.then.anchor(heading.source)).range;
+        let span = place.and_then(|range| self.now.parsed.span(range));
+        SectionOutcome { heading: heading.text.to_string(), fate, before, after, span }
+    }
+
+    /// The fate is the range's own. The texts take in the changed passages round it, which are
+    /// listed nowhere else.
+    fn follow(&self, range: ByteRange) -> (Fate, [String; 2]) {
         let place = self.map.locate(&self.then.anchor(range));
         let fate = match place.state {
             AnchorState::Intact => Fate::Untouched,
@@ -98,12 +105,25 @@ impl<'a> Comparison<'a> {
             AnchorState::Outdated => Fate::Removed,
         };
         let around = || self.passages.iter().filter(|passage| touch(passage.before, range));
-        let before = around().map(|passage| passage.before).chain([range]);
-        let after = around()
-            .map(|passage| passage.after)
-            .filter(|after| !after.is_empty())
-            .chain(place.range);
-        outcome(fate, excerpt(self.then, before), excerpt(self.now, after))
+        let before = hull(around().map(|passage| passage.before).chain([range]));
+        let after = around().map(|passage| passage.after).filter(|after| !after.is_empty());
+        (fate, self.excerpts(before, hull(after.chain(place.range))))
+    }
+
+    /// Long texts start at the line of their first difference.
+    fn excerpts(&self, before: ByteRange, after: ByteRange) -> [String; 2] {
+        let texts = [self.then.quote(before), self.now.quote(after)];
+        if texts.iter().all(|text| text.len() <= EXCERPT_BYTES) {
+            return texts;
+        }
+        let (shared, _) = common_ends(texts[0].as_bytes(), texts[1].as_bytes());
+        let shared = &texts[0].as_bytes()[..shared];
+        let start = shared.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
+        texts.each_ref().map(|text| {
+            let end = text.floor_char_boundary(start + EXCERPT_BYTES);
+            let ellipsis = |cut: bool| if cut { "…" } else { "" };
+            [ellipsis(start > 0), &text[start..end], ellipsis(end < text.len())].concat()
+        })
     }
 
     /// The changes that touch neither a range that was `asked` about, nor one of the person's own edits.
@@ -112,15 +132,14 @@ impl<'a> Comparison<'a> {
             !asked.iter().any(|range| touch(*range, passage.before))
                 && !own_edits.iter().any(|range| touch(*range, passage.after))
         };
-        let describe = |&Passage { before, after }: &Passage| UnrequestedChange {
-            heading: if after.is_empty() {
-                self.then.heading_at(before.start)
+        let describe = |passage: &Passage| {
+            let heading = if passage.after.is_empty() {
+                self.then.heading_at(passage.before.start)
             } else {
-                self.now.heading_at(after.start)
-            },
-            before: excerpt(self.then, [before]),
-            after: excerpt(self.now, [after]),
-            span: self.now.parsed.span(after),
+                self.now.heading_at(passage.after.start)
+            };
+            let [before, after] = self.excerpts(passage.before, passage.after);
+            UnrequestedChange { heading, before, after, span: self.now.parsed.span(passage.after) }
         };
         self.passages.iter().filter(is_apart).map(describe).collect()
     }
@@ -136,15 +155,16 @@ fn touch(a: ByteRange, b: ByteRange) -> bool {
     a.start <= b.end && b.start <= a.end
 }
 
-/// The text from the first of the ranges to the last.
-fn excerpt(snapshot: &Snapshot, ranges: impl IntoIterator<Item = ByteRange>) -> String {
-    let whole = ranges
-        .into_iter()
-        .reduce(|a, b| ByteRange { start: a.start.min(b.start), end: a.end.max(b.end) });
-    let quote = whole.map(|range| snapshot.quote(range)).unwrap_or_default();
-    if quote.len() <= EXCERPT_BYTES {
-        quote
-    } else {
-        format!("{}…", &quote[..quote.floor_char_boundary(EXCERPT_BYTES)])
-    }
+/// A section without the blank lines at its end, so that it does not touch the next heading.
+fn own_text(snapshot: &Snapshot, index: usize) -> ByteRange {
+    let ByteRange { start, end } = snapshot.sections()[index].source;
+    ByteRange { start, end: start + snapshot.text()[start..end].trim_end().len() }
+}
+
+fn hull(ranges: impl Iterator<Item = ByteRange>) -> ByteRange {
+    let widen = |a: ByteRange, b: ByteRange| ByteRange {
+        start: a.start.min(b.start),
+        end: a.end.max(b.end),
+    };
+    ranges.reduce(widen).unwrap_or_default()
 }

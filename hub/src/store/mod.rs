@@ -43,6 +43,11 @@ impl Store {
         self.generation.load(Ordering::Relaxed)
     }
 
+    /// Writes the store out again if its file was deleted.
+    pub fn ensure_on_disk(&self) -> Result<(), Fault> {
+        self.restore_if_deleted(&mut self.connection.lock())
+    }
+
     /// Erases all that is stored about a file, from the write-ahead log too.
     pub fn forget(&self, path: &Path) -> Result<(), Fault> {
         self.write(|db| {

@@ -137,7 +137,7 @@ fn problem(problem: &Problem) -> String {
         ProblemKind::MissingImage => "missing image",
         ProblemKind::DeadLink => "dead link",
         ProblemKind::UnclosedFence => "unclosed fence",
-        ProblemKind::Unreadable => "unreadable",
+        ProblemKind::Sidecar => "sidecar",
     };
     field(&format!("line {}, {kind}", problem.line), &excerpt(&problem.detail))
 }

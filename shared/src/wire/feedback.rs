@@ -110,8 +110,8 @@ pub enum ProblemKind {
     MissingImage,
     DeadLink,
     UnclosedFence,
-    /// The file's bytes, or its sidecar, could not be read as they should.
-    Unreadable,
+    /// The sidecar cannot be read, or was written for another text.
+    Sidecar,
 }
 
 /// How a wait for a verdict ended.

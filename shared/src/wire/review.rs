@@ -281,6 +281,7 @@ pub enum DecisionKind {
 pub struct SinceReview {
     pub round: Round,
     pub threads: Vec<ThreadOutcome>,
+    pub rejected: Vec<SectionOutcome>,
     pub unrequested: Vec<UnrequestedChange>,
     /// The person's decisions that the file no longer holds.
     pub undone: Vec<Decision>,
@@ -301,6 +302,18 @@ pub enum Fate {
     Changed,
     Removed,
     Untouched,
+}
+
+/// What became of a section that the person rejected.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct SectionOutcome {
+    pub heading: String,
+    pub fate: Fate,
+    pub before: String,
+    pub after: String,
+    /// Its heading now.
+    pub span: Option<Span>,
 }
 
 /// A changed passage that no comment or rejected section asked for.
