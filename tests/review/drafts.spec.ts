@@ -1,23 +1,24 @@
 import { rmSync } from 'node:fs';
 import { expect, test, WirePage } from '../support';
-import { button, card, field, giveVerdict, mainAction, PLAN, rail, ready, select, startComment, text } from './page';
+import { button, card, comment, field, giveVerdict, mainAction, PLAN, rail, ready, select, startComment, text } from './page';
 
 test('half a comment survives a rewrite, a deletion, another tab and a reload', async ({ sandbox, open }) => {
   const path = sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
   await (await WirePage.connect(sandbox)).scope(sandbox.write('other.md', 'Another file.\n'));
+  await comment(page, 'Cache plan', 'A card that the draft will have to pass.');
   await select(page, 'three times');
   await startComment(page, 'Half a thought');
   for (let step = 0; step < 7; step++) await page.keyboard.press('ArrowLeft');
 
-  sandbox.write('plan.md', '# Rewritten\n\nNothing is the same.\n');
+  sandbox.write('plan.md', '# Cache plan\n');
   await expect(rail(page)).toContainText('three times');
   await page.keyboard.type('long ');
 
   rmSync(path);
   await expect(page.getByText('This file was deleted')).toBeVisible();
   sandbox.write('plan.md', PLAN);
-  await expect(text(page)).toContainText('Cache plan');
+  await expect(text(page)).toContainText('three times');
   await page.keyboard.type('hard ');
   await expect(field(page)).toHaveValue('Half a long hard thought');
 
@@ -33,7 +34,7 @@ test('half a comment survives a rewrite, a deletion, another tab and a reload', 
   await expect(field(page)).toHaveValue('Half a long hard thought!');
   await field(page).press('Control+Enter');
   await expect(card(page, 'Half a long')).toBeVisible();
-  expect((await sandbox.feedback('plan.md')).threads).toMatchObject([{ quote: 'three times', anchor: 'intact' }]);
+  expect((await sandbox.feedback('plan.md')).threads).toMatchObject([{}, { quote: 'three times', anchor: 'intact' }]);
 });
 
 test("an input method's keys send nothing, discard nothing and fire no shortcut", async ({ sandbox, open, context }) => {

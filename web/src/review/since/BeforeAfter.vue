@@ -37,11 +37,12 @@ function tidy(text: string): string {
   return text.replaceAll('\r\n', '\n');
 }
 
-/** Only where there is no doubt which words are meant. */
+/** Only where there is no doubt which words are meant, and they are not most of the passage anyway. */
 function quoteIn(passage: string): Stretch | null {
   const quote = tidy(anchor?.quote ?? '');
   const start = passage.indexOf(quote);
-  return quote && start >= 0 && start === passage.lastIndexOf(quote) ? { start, end: start + quote.length } : null;
+  const isPart = quote !== '' && quote.length < passage.length / 2;
+  return isPart && start >= 0 && start === passage.lastIndexOf(quote) ? { start, end: start + quote.length } : null;
 }
 </script>
 

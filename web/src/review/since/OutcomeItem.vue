@@ -60,7 +60,7 @@ function show(): void {
       </p>
       <BeforeAfter v-if="outcome.before || outcome.after" :before="outcome.before" :after="outcome.after" :anchor="thread.anchor" />
       <ThreadReplies :thread />
-      <p v-if="!thread.replies.some(({ byAgent }) => byAgent) && !thread.byAgent" class="review-aside">The agent did not reply.</p>
+      <p v-if="outcome.fate === 'untouched' && ![thread, ...thread.replies].some(({ byAgent }) => byAgent)" class="review-aside">The agent did not reply.</p>
     </template>
   </li>
 </template>

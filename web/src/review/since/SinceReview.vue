@@ -154,9 +154,9 @@ useKeys([
       </button>
     </template>
 
-    <footer v-if="since" class="review-row since-foot review-aside">
+    <footer v-if="since && (foldable.length || !since.unrequested.length)" class="review-row since-foot review-aside">
       <span>
-        <template v-if="!since.unrequested.length">{{ outcomes.length ? 'Nothing else changed.' : 'Nothing changed unasked.' }} </template>
+        <template v-if="!since.unrequested.length">{{ 'Nothing changed that you did not ask about. ' }}</template>
         <template v-if="foldedCount">{{ count(foldedCount, 'unchanged or approved section') }} folded below.</template>
       </span>
       <button v-if="foldedCount" type="button" class="button quiet small pushed" @click="unfold(foldable)">Unfold all</button>
