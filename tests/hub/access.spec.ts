@@ -27,7 +27,9 @@ test('data routes and the socket need the token, the right Host and the right Or
   }
 
   const { headers } = await rawGet(port, '/');
-  expect(headers['content-security-policy']).toMatch(/default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+  expect(headers['content-security-policy']).toMatch(
+    /^default-src 'none';.*frame-ancestors 'none'; script-src 'self'( 'sha256-\S+')?$/,
+  );
   expect(Object.keys(headers).filter((name) => name.startsWith('access-control'))).toEqual([]);
 });
 

@@ -14,11 +14,10 @@ use shared::Fault;
 use super::{Site, refusal};
 
 /// KaTeX and Mermaid set inline styles. The page, not this policy, holds back remote images until
-/// they are clicked.
-const PAGE_POLICY: &str = "default-src 'none'; script-src 'self'; worker-src 'self'; \
-    connect-src 'self'; style-src 'self' 'unsafe-inline'; font-src 'self' data:; \
-    img-src 'self' data: blob: http: https:; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'";
+/// they are clicked. Scripts come last, so that a hash can be appended.
+pub const PAGE_POLICY: &str = "default-src 'none'; worker-src 'self'; connect-src 'self'; \
+    style-src 'self' 'unsafe-inline'; font-src 'self' data:; img-src 'self' data: blob: http: https:; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'; script-src 'self'";
 
 /// A route that sets one of these itself has its way.
 const DEFAULT_HEADERS: [(HeaderName, &str); 6] = [
