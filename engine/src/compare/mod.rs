@@ -5,6 +5,7 @@
 //! read the result as source ranges, and change marks as rendered text.
 
 mod alignment;
+mod bag;
 mod block_words;
 mod changes;
 mod coarse;
@@ -19,7 +20,7 @@ mod rendered;
 mod search;
 mod sections;
 mod sequence;
-mod source_words;
+mod source_lines;
 mod word_diff;
 mod words;
 

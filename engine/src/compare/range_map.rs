@@ -10,8 +10,8 @@ use super::alignment::align;
 use super::coarse::Sides;
 use super::pieces::{Fate, Piece, pieces};
 use super::search::{DISTINCTIVE, search_anchor};
-use super::source_words::source_sides;
-use super::words::{Word, push_words, same_wording, source_glyphs, weight_of};
+use super::source_lines::source_sides;
+use super::words::{Word, same_wording, source_glyphs, source_words, weight_of};
 use crate::source::Text;
 
 /// Building one costs about as much as the two texts differ; each anchor is then a look-up.
@@ -123,8 +123,7 @@ impl RangeMap {
     /// Finds a distinctive quote that the old text held once, and that the changed lines hold once.
     fn find_moved(&self, range: ByteRange) -> Option<ByteRange> {
         const MOST_CANDIDATES: usize = 64;
-        let mut quote = Vec::new();
-        push_words(&mut quote, source_glyphs(&self.old[range.bytes()]), 0);
+        let quote = source_words(&self.old[range.bytes()], 0);
         if weight_of(&quote) < DISTINCTIVE {
             return None;
         }

@@ -6,7 +6,8 @@ use memchr::memmem;
 use shared::wire::{Anchor, ByteRange, RevisionId};
 
 use super::Located;
-use super::words::{is_cjk, source_glyphs, thread_markup};
+use super::bag::Bag;
+use super::words::{is_cjk, source_glyphs, source_words, thread_markup};
 
 /// A quote with this many letters is unlikely to turn up elsewhere by chance.
 pub(super) const DISTINCTIVE: usize = 16;
@@ -40,14 +41,15 @@ pub fn search_anchor(text: &str, anchor: &Anchor) -> Located {
             (agreed, Reverse(range.start.abs_diff(near)), range)
         })
         .max();
-    match best {
-        Some((agreed, _, range)) if agreed == context => Located::intact(range),
-        _ => between_contexts(text, anchor).unwrap_or_else(|| {
-            let is_alone = found.len() == 1 && letters(&anchor.quote).len() >= DISTINCTIVE;
-            best.filter(|&(agreed, ..)| is_alone || agreed >= DISTINCTIVE.min(context.div_ceil(2)))
-                .map_or(Located::OUTDATED, |(.., range)| Located::intact(range))
-        }),
-    }
+    let is_alone = found.len() == 1 && letters(&anchor.quote).len() >= DISTINCTIVE;
+    let intact_if = |is_sure: &dyn Fn(usize) -> bool| {
+        best.filter(|&(agreed, ..)| is_sure(agreed)).map(|(.., range)| Located::intact(range))
+    };
+    intact_if(&|agreed| agreed == context)
+        .or_else(|| between_contexts(text, anchor))
+        .or_else(|| intact_if(&|agreed| is_alone || agreed >= DISTINCTIVE.min(context.div_ceil(2))))
+        .or_else(|| beside_one_context(text, anchor))
+        .unwrap_or(Located::OUTDATED)
 }
 
 const CONTEXT_BYTES: usize = 64;
@@ -139,5 +141,34 @@ fn between_contexts(text: &str, anchor: &Anchor) -> Option<Located> {
     Some(match occurrences(&text[span.clone()], &anchor.quote)[..] {
         [found] => Located::intact(span.start + found.start..span.start + found.end),
         _ => Located::changed(span),
+    })
+}
+
+/// A rewording of the quote, next to the one side of its context that is left.
+fn beside_one_context(text: &str, anchor: &Anchor) -> Option<Located> {
+    /// In thousandths of the words.
+    const REWORDED: usize = 250;
+    let only = |context: &str| match occurrences(text, context)[..] {
+        [found] if letters(context).len() >= DISTINCTIVE => Some(found),
+        _ => None,
+    };
+    let (reach, lines) = (anchor.quote.len() * 3 / 2, anchor.quote.trim().lines().count());
+    let following = only(&anchor.prefix).map(|prefix| {
+        let start = text.len() - text[prefix.end..].trim_start().len();
+        let length: usize =
+            after(text, start, reach).split_inclusive('\n').take(lines).map(str::len).sum();
+        start..start + length
+    });
+    let preceding = only(&anchor.suffix).map(|suffix| {
+        let end = text[..suffix.start].trim_end().len();
+        let length: usize =
+            before(text, end, reach).split_inclusive('\n').rev().take(lines).map(str::len).sum();
+        end - length..end
+    });
+    let quote = Bag::of(&source_words(&anchor.quote, 0));
+    following.into_iter().chain(preceding).find_map(|span| {
+        let words = source_words(&text[span.clone()], span.start);
+        let range = words.first()?.range.start..words.last()?.range.end;
+        (quote.likeness(&Bag::of(&words)) >= REWORDED).then(|| Located::changed(range))
     })
 }

@@ -72,6 +72,12 @@ pub fn push_words(words: &mut Vec<Word>, glyphs: impl Iterator<Item = Glyph>, ba
     }
 }
 
+pub fn source_words(source: &str, base: usize) -> Vec<Word> {
+    let mut words = Vec::new();
+    push_words(&mut words, source_glyphs(source), base);
+    words
+}
+
 /// A character that counts in a comparison.
 #[derive(Debug, Clone, Copy)]
 pub struct Glyph {

@@ -196,6 +196,16 @@ fn tells_identical_paragraphs_apart() {
 }
 
 #[test]
+fn a_search_finds_a_rewording_beside_one_context() {
+    let old =
+        "## How we count our progress\n\n«Velocity is tasks per sprint.»\nLet n be the tasks.\n";
+    let new =
+        "## How we count our progress\n\n«Velocity counts tasks in a sprint.»\nManagers like it.\n";
+    check_search(old, Changed, new);
+    check_search(old, Outdated, "## How we count our progress\n\nWe no longer do\nany of that.\n");
+}
+
+#[test]
 fn an_anchor_that_does_not_fit_the_old_text_is_searched_for() {
     let mut lost = anchor_in("«Drain the node» first.");
     for range in [None, Some((3..900).into()), Some((0..2).into())] {

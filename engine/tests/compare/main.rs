@@ -1,5 +1,7 @@
 //! Anchors and change marks, as a reviewer meets them.
 
+#![cfg(test)]
+
 mod anchors;
 mod hostile;
 mod marks;
