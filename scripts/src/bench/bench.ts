@@ -45,7 +45,12 @@ export class Bench {
   }
 
   /** Shows `text` with its stamp on screen, for the time of `work`. */
-  showing<T>(previewer: Previewer, text: string, work: (session: Session) => Promise<T>, options?: ProbeOptions): Promise<T> {
+  showing<T>(
+    previewer: Previewer,
+    text: string,
+    work: (session: Session) => Promise<T>,
+    options?: ProbeOptions,
+  ): Promise<T> {
     return inSandbox(async (sandbox) => {
       const file = sandbox.write("plan.md", text);
       const serving = await previewer.start(sandbox, file);

@@ -74,7 +74,7 @@ function serve(sandbox: Sandbox, spawn: () => Running): Promise<Serving> {
   // `Running.printed` polls, which would add to the time.
   return new Promise((resolve, reject) => {
     const look = (): void => {
-      const url = /http:\/\/127\.0\.0\.1:[^\s\p{Cc}]+(?=[\s\p{Cc}])/u.exec(running.stdout + running.stderr)?.[0];
+      const url = /http:\/\/127\.0\.0\.1:[^\s"\p{Cc}]+(?=[\s"\p{Cc}])/u.exec(running.stdout + running.stderr)?.[0];
       if (url) resolve({ url, startedAt, pid: running.child.pid! });
     };
     running.child.stdout.on("data", look);

@@ -23,8 +23,10 @@ export function section(random: Random, number: number): string {
   const short = (): string => sentence(random, 3 + random.below(4));
   const extras = [
     () => times(4, () => `- [${random.pick([" ", "x"])}] ${short()}`).join("\n"),
-    () => `| Step | Owner | Note |\n|---|---|---|\n${times(3, (row) => `| ${row} | ${random.pick(WORDS)} | ${short()} |`).join("\n")}`,
-    () => `\`\`\`rust\n${times(4, (line) => `let ${random.pick(WORDS)}_${line} = run(${random.below(999)});`).join("\n")}\n\`\`\``,
+    () =>
+      `| Step | Owner | Note |\n|---|---|---|\n${times(3, (row) => `| ${row} | ${random.pick(WORDS)} | ${short()} |`).join("\n")}`,
+    () =>
+      `\`\`\`rust\n${times(4, (line) => `let ${random.pick(WORDS)}_${line} = run(${random.below(999)});`).join("\n")}\n\`\`\``,
   ];
   const blocks = [
     `## ${number}. ${short().slice(0, -1)}`,

@@ -69,9 +69,15 @@ export const crashes: Scenario = async ({ sandbox, random, short }) => {
 
   const counts = await recorded(sandbox, page, reviewed, edited);
   const wrong = attempts.filter((it) => (counts.get(it.token) ?? 0) !== Number(it.outcome === "acknowledged"));
-  assert.deepEqual(wrong.map((it) => `${it.token} was ${it.outcome}, and is there ${counts.get(it.token) ?? 0} times`), []);
+  assert.deepEqual(
+    wrong.map((it) => `${it.token} was ${it.outcome}, and is there ${counts.get(it.token) ?? 0} times`),
+    [],
+  );
   const done = KINDS.map((kind) => attempts.filter((it) => it.kind === kind && it.outcome === "acknowledged").length);
-  assert.ok(done.every((count) => count > 0), `Some kind was never acknowledged: ${done}`);
+  assert.ok(
+    done.every((count) => count > 0),
+    `Some kind was never acknowledged: ${done}`,
+  );
   const kinds = KINDS.map((kind, index) => `${done[index]} × ${kind}`).join(", ");
   return `${kills} kills cut ${interrupted} requests short; each there exactly once: ${kinds}`;
 };
@@ -87,7 +93,12 @@ async function send(page: WirePage, attempt: Attempt): Promise<boolean> {
   return attempt.outcome !== undefined;
 }
 
-async function recorded(sandbox: Sandbox, page: WirePage, reviewed: string, edited: string): Promise<Map<string, number>> {
+async function recorded(
+  sandbox: Sandbox,
+  page: WirePage,
+  reviewed: string,
+  edited: string,
+): Promise<Map<string, number>> {
   const { threads } = answerOf("feedback", await page.act(reviewed, { type: "feedback" })).feedback;
   const { entries } = answerOf("log", await page.act(reviewed, { type: "log" }));
   const tokens = [

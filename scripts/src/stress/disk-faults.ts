@@ -34,7 +34,10 @@ export const fullDisk: Scenario = withOwnMounts("full-disk", async ({ sandbox })
   let refusal: unknown;
   while (!refusal && kept.length < 200) {
     const note = `${kept.length} ${"long ".repeat(10_000)}`.trim();
-    await page.act(path, comment(note)).then(() => kept.push(note), (error: unknown) => (refusal = error));
+    await page.act(path, comment(note)).then(
+      () => kept.push(note),
+      (error: unknown) => (refusal = error),
+    );
   }
   assert.ok(refusal instanceof Refusal, `No comment was refused: ${refusal}`);
   assert.match(refusal.message, /space|full/i);
@@ -53,7 +56,9 @@ export const readOnlyState: Scenario = withOwnMounts("read-only-state", async ({
   await sandbox.killHub();
   mount("--bind", "-o", "ro", sandbox.state, sandbox.state);
   const agent = await Agent.start(sandbox);
-  const refused = await agent.attempt("scope_markdown", { path }).finally(() => execFileSync("umount", ["--lazy", sandbox.state]));
+  const refused = await agent
+    .attempt("scope_markdown", { path })
+    .finally(() => execFileSync("umount", ["--lazy", sandbox.state]));
   assert.ok(refused.isError, refused.text);
   assert.match(refused.text, /read-only/i);
   assert.ok(refused.text.includes(sandbox.state), refused.text);

@@ -37,7 +37,10 @@ export const corruptStore: Scenario = async ({ sandbox, random }) => {
   }
   const { page, path } = await openPlan(sandbox);
   const notice = await noticeOn(page, /corrupt/);
-  assert.ok(readdirSync(sandbox.state).some((name) => name.includes("corrupt")), "the store was not set aside");
+  assert.ok(
+    readdirSync(sandbox.state).some((name) => name.includes("corrupt")),
+    "the store was not set aside",
+  );
   await page.act(path, comment("Afresh"));
   await assertComments(sandbox, ["Afresh"]);
   return notice;
@@ -65,7 +68,9 @@ export const stolenPort: Scenario = async ({ sandbox }) => {
 export const exhaustedWatches: Scenario = withNamespaces(async ({ sandbox }) => {
   // This limit belongs to the new user namespace, and so to this hub alone.
   const script = 'echo 0 > /proc/sys/user/max_inotify_watches && exec "$0" --foreground';
-  const hub = new Running("unshare", [...OWN_NAMESPACES, "sh", "-c", script, executable("markdown-mcp-hub")], { env: sandbox.env });
+  const hub = new Running("unshare", [...OWN_NAMESPACES, "sh", "-c", script, executable("markdown-mcp-hub")], {
+    env: sandbox.env,
+  });
   sandbox.defer(() => hub.kill());
   await until("the hub to start", () => sandbox.liveHub() ?? hub.child.exitCode !== null);
   if (/max_inotify_watches/.test(hub.stderr) && !sandbox.liveHub()) return `SKIPPED: ${hub.stderr.trim()}`;

@@ -16,7 +16,18 @@ const SCRAPS = [
   "<!--c:ab1e-->",
   '<!--c:ab1 {"resolved":false,"thread":[{"author":"A","ts":"2026-05-01T09:30:00.000Z","text":"Why?"}]}-->',
 ];
-const EXPORTS: ExportFormat[] = ["report", "inline", "json", "sarif", "sidecar", "jsonl", "html", "final", "original", "prompt"];
+const EXPORTS: ExportFormat[] = [
+  "report",
+  "inline",
+  "json",
+  "sarif",
+  "sidecar",
+  "jsonl",
+  "html",
+  "final",
+  "original",
+  "prompt",
+];
 
 /** Feeds the hub's own parsers broken Markdown, review markup, sidecars and edit batches. */
 export const fuzz: Scenario = async ({ sandbox, random, short }) => {
@@ -30,10 +41,16 @@ export const fuzz: Scenario = async ({ sandbox, random, short }) => {
     const steps: unknown[] = [];
     const attempt = async (command: Command): Promise<void> => {
       steps.push({ file: sandbox.read(path), command });
-      const error = await page.request(command).then(() => undefined, (error: unknown) => error);
+      const error = await page.request(command).then(
+        () => undefined,
+        (error: unknown) => error,
+      );
       const isRefused = error instanceof Refusal && error.fault.kind !== "failed";
       const isSound = (error === undefined || isRefused) && !hub.stderr.includes("panicked");
-      assert.ok(isSound, `Round ${round}: ${error}\n${hub.stderr.slice(-1000)}\n${steps.map((it) => JSON.stringify(it)).join("\n")}`);
+      assert.ok(
+        isSound,
+        `Round ${round}: ${error}\n${hub.stderr.slice(-400)}\n${steps.map((it) => JSON.stringify(it)).join("\n")}`,
+      );
       counts[isRefused ? "refused" : "answered"]++;
     };
     await attempt({ type: "scope", path, open: "never" });
@@ -44,7 +61,8 @@ export const fuzz: Scenario = async ({ sandbox, random, short }) => {
       sandbox.write(path, mutated(random, sandbox.read(path)));
       if (random.below(6) === 0) {
         const answer = await page.act(path, { type: "export", format: "sidecar" });
-        if (answer.type === "text") steps.push({ sidecar: sandbox.read(sandbox.write(sidecar, mutated(random, answer.text))) });
+        if (answer.type === "text")
+          steps.push({ sidecar: sandbox.read(sandbox.write(sidecar, mutated(random, answer.text))) });
       }
     }
     await attempt({ type: "forget", path });
@@ -71,7 +89,15 @@ function command(random: Random, path: string, text: string, root: string): Comm
   if (random.below(6) === 0) {
     const type = random.pick(["insert", "delete", "replace", "comment"]);
     const [content, replacement] = [edit.replacement, edit.replacement];
-    const line = JSON.stringify({ file: path, type, selected: search, cursor: before.length, content, replacement, comment: content });
+    const line = JSON.stringify({
+      file: path,
+      type,
+      selected: search,
+      cursor: before.length,
+      content,
+      replacement,
+      comment: content,
+    });
     // The path is left whole, so that no batch can name another file.
     const cut = line.indexOf(',"type"');
     const batch = random.below(2) ? line : line.slice(0, cut) + mutated(random, line.slice(cut));

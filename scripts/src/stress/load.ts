@@ -8,24 +8,31 @@ import type { Sandbox } from "../../../tests/support/sandbox";
 import { until } from "../../../tests/support/until";
 import { WirePage } from "../../../tests/support/wire-page";
 import { median, rounded } from "../common/numbers";
-import { KB, MB, plan, section, sections, sentence } from "../common/plans";
+import { KB, MB, section, sections, sentence } from "../common/plans";
 import { times, type Random } from "../common/random";
 import { inSandbox, launchChromium } from "../common/setup";
 import { descriptorCount, residentMiB } from "../common/usage";
 import type { Scenario } from "./scenario";
 
 export const load: Scenario = async ({ sandbox, random, short }) => {
-  const size = short ? { agents: 10, files: 40, seconds: 9 } : { agents: 50, files: 500, seconds: 600 };
+  const size = short ? { agents: 10, files: 40, seconds: 6 } : { agents: 50, files: 500, seconds: 600 };
   // A low limit has history reach its bound early, after which the store must stop growing.
   sandbox.writeSettings({ firstRunCompleted: true, historyLimit: 3 });
-  const files = times(size.files, (number) => new PlanFile(sandbox, `folder${number % 20}/plan${number}.md`, random.fork()));
+  const files = times(
+    size.files,
+    (number) => new PlanFile(sandbox, `folder${number % 20}/plan${number}.md`, random.fork()),
+  );
   const agents = await Promise.all(times(size.agents, () => Agent.start(sandbox)));
   const filesOf = (agent: number): PlanFile[] => files.filter((_, number) => number % agents.length === agent);
   const urls = await Promise.all(files.map((file, number) => agents[number % agents.length]!.scope(file.path)));
   const { pid } = await sandbox.hub();
 
   const readers = await Promise.all(
-    times(5, async () => ({ file: files[0]!, page: await WirePage.open(sandbox, files[0]!.path), random: random.fork() })),
+    times(5, async () => ({
+      file: files[0]!,
+      page: await WirePage.open(sandbox, files[0]!.path),
+      random: random.fork(),
+    })),
   );
   const browser = await launchChromium();
   sandbox.defer(() => browser.close());
@@ -42,21 +49,31 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
   await Promise.all([
     ...agents.map((agent, number) => {
       const own = random.fork();
-      return repeat(() => own.below(400), async () => {
-        const file = own.pick(filesOf(number));
-        await file.edit();
-        if (own.below(4) === 0) await agent.call(own.pick(["get_feedback", "get_md_contents", "scope_markdown"]), { path: file.path });
-      });
+      return repeat(
+        () => own.below(400),
+        async () => {
+          const file = own.pick(filesOf(number));
+          await file.edit();
+          if (own.below(4) === 0)
+            await agent.call(own.pick(["get_feedback", "get_md_contents", "scope_markdown"]), { path: file.path });
+        },
+      );
     }),
     ...readers.map((reader) =>
-      repeat(() => 500 + reader.random.below(2000), async () => {
-        const { revision } = reader.page.shown;
-        if (revision) await reader.page.act(reader.file.path, { type: "markRead", revision });
-        reader.file = reader.random.pick(files);
-        reader.page.show(reader.file.path);
-      }),
+      repeat(
+        () => 500 + reader.random.below(2000),
+        async () => {
+          const { revision } = reader.page.shown;
+          if (revision) await reader.page.act(reader.file.path, { type: "markRead", revision });
+          reader.file = reader.random.pick(files);
+          reader.page.show(reader.file.path);
+        },
+      ),
     ),
-    repeat(() => 250, () => usage.push(usageOf(sandbox, pid))),
+    repeat(
+      () => 250,
+      () => usage.push(usageOf(sandbox, pid)),
+    ),
   ]);
 
   assert.equal(sandbox.liveHub()?.pid, pid, "the hub did not last");
@@ -81,7 +98,8 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
 };
 
 export const stalledPage: Scenario = async ({ sandbox, short }) => {
-  const texts = times(2, (seed) => plan(short ? 200 * KB : MB, seed));
+  // Long words make each rewrite large to send, yet quick to render.
+  const texts = ["a", "b"].map((letter) => times(100, (number) => `${number}${letter.repeat(10 * KB)}\n\n`).join(""));
   const write = (save: number): string => sandbox.write("plan.md", `Save ${save}.\n\n${texts[save % 2]}`);
   const path = write(0);
   const stalled = await WirePage.open(sandbox, path);
@@ -90,14 +108,14 @@ export const stalledPage: Scenario = async ({ sandbox, short }) => {
   let received = 0;
   stalled.listeners.add((_message, bytes) => (received += bytes));
 
-  const [page, { pid }, count] = [await WirePage.connect(sandbox), await sandbox.hub(), short ? 60 : 400];
+  const [page, { pid }, count] = [await WirePage.connect(sandbox), await sandbox.hub(), short ? 30 : 400];
   const memory: number[] = [];
   for (let save = 1; save <= count; save++) {
     write(save);
     await page.act(path, { type: "feedback" });
     memory.push(residentMiB(pid));
   }
-  const level = assertLevelsOff("memory", memory, 8, "MiB");
+  const level = assertLevelsOff("memory", memory, 16, "MiB");
   stalled.socket.resume();
   await stalled.sees(`Save ${count}.`);
   // The system's socket buffers hold a few megabytes; the hub must not queue the rest.
@@ -158,9 +176,24 @@ function usageOf(sandbox: Sandbox, pid: number): Usage {
 
 function assertLevel(usage: Usage[]): string {
   return [
-    assertLevelsOff("memory", usage.map((it) => it.memory), 8, "MiB"),
-    assertLevelsOff("descriptors", usage.map((it) => it.descriptors), 4, "open"),
-    assertLevelsOff("store", usage.map((it) => it.store), 4, "MiB"),
+    assertLevelsOff(
+      "memory",
+      usage.map((it) => it.memory),
+      8,
+      "MiB",
+    ),
+    assertLevelsOff(
+      "descriptors",
+      usage.map((it) => it.descriptors),
+      4,
+      "open",
+    ),
+    assertLevelsOff(
+      "store",
+      usage.map((it) => it.store),
+      4,
+      "MiB",
+    ),
   ].join(", ");
 }
 

@@ -29,7 +29,11 @@ const SCENARIOS: Record<string, Scenario> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { short: { type: "boolean", default: false }, seed: { type: "string", default: "1" }, list: { type: "boolean" } },
+  options: {
+    short: { type: "boolean", default: false },
+    seed: { type: "string", default: "1" },
+    list: { type: "boolean" },
+  },
 });
 const scenarios = chosen(SCENARIOS, positionals);
 if (values.list) {
@@ -43,7 +47,9 @@ for (const [name, scenario] of scenarios) {
   let outcome = "";
   const took = await timed(async () => {
     try {
-      outcome = await inSandbox((sandbox) => scenario({ sandbox, random: new Random(Number(values.seed)), short: values.short }));
+      outcome = await inSandbox((sandbox) =>
+        scenario({ sandbox, random: new Random(Number(values.seed)), short: values.short }),
+      );
     } catch (error) {
       failed.push(name);
       outcome = `FAILED\n${error instanceof Error ? error.stack : error}`;

@@ -36,25 +36,30 @@ function stream(bench: Bench, previewer: Previewer): Promise<Streamed> {
   const addition = (save: number): string => `${sentence(random)} ${stamp(save)}\n\n`;
   // The peers do not follow new text, so a paint counts wherever the reader has been left.
   const options = { offScreen: true };
-  return bench.showing(previewer, plan(100 * KB) + addition(0), async ({ file, screen, pid }) => {
-    const before = { server: cpuMs(pid), browser: await browserCpuMs(bench.browser) };
-    const start = now();
-    const written: number[] = [];
-    for (let save = 1; save <= APPENDS; save++) {
-      await sleep(Math.max(0, start + save * INTERVAL_MS - now()));
-      written.push(now());
-      appendFileSync(file, addition(save));
-    }
-    await screen.painted(APPENDS, 5000);
-    const serverCpu = cpuMs(pid) - before.server;
-    const allCpu = serverCpu + (await browserCpuMs(bench.browser)) - before.browser;
+  return bench.showing(
+    previewer,
+    plan(100 * KB) + addition(0),
+    async ({ file, screen, pid }) => {
+      const before = { server: cpuMs(pid), browser: await browserCpuMs(bench.browser) };
+      const start = now();
+      const written: number[] = [];
+      for (let save = 1; save <= APPENDS; save++) {
+        await sleep(Math.max(0, start + save * INTERVAL_MS - now()));
+        written.push(now());
+        appendFileSync(file, addition(save));
+      }
+      await screen.painted(APPENDS, 5000);
+      const serverCpu = cpuMs(pid) - before.server;
+      const allCpu = serverCpu + (await browserCpuMs(bench.browser)) - before.browser;
 
-    const lags = written.map((at, index) => (screen.paints.find((it) => it.stamp > index)?.at ?? Infinity) - at);
-    const paints = new Set(screen.paints.map((it) => it.stamp).filter((number) => number > 0)).size;
-    const lag = bench.reportSaves("Append to paint", previewer, lags);
-    console.log(`  ${paints} paints; CPU ${serverCpu} ms in the server, ${Math.round(allCpu)} ms with the browser`);
-    return { paints, lag, serverCpu, allCpu };
-  }, options);
+      const lags = written.map((at, index) => (screen.paints.find((it) => it.stamp > index)?.at ?? Infinity) - at);
+      const paints = new Set(screen.paints.map((it) => it.stamp).filter((number) => number > 0)).size;
+      const lag = bench.reportSaves("Append to paint", previewer, lags);
+      console.log(`  ${paints} paints; CPU ${serverCpu} ms in the server, ${Math.round(allCpu)} ms with the browser`);
+      return { paints, lag, serverCpu, allCpu };
+    },
+    options,
+  );
 }
 
 async function browserCpuMs(browser: Browser): Promise<number> {

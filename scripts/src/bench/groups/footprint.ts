@@ -12,7 +12,12 @@ import { stamp } from "../screen";
 /** Bytes sent, memory held, and CPU used while nothing happens. */
 export async function footprint(bench: Bench): Promise<void> {
   for (const bytes of [10 * KB, MB]) {
-    bench.report.under(`Sent for a one-word edit, ${sizeName(bytes)}, at most`, await bytesPerEdit(bench, bytes), KB, "bytes");
+    bench.report.under(
+      `Sent for a one-word edit, ${sizeName(bytes)}, at most`,
+      await bytesPerEdit(bench, bytes),
+      KB,
+      "bytes",
+    );
   }
 
   await bench.showing(US, editsAtTop(paragraph(new Random(1)))(0), async ({ screen }) => {
@@ -42,7 +47,8 @@ function bytesPerEdit(bench: Bench, bytes: number): Promise<number> {
   return inSandbox(async (sandbox) => {
     const body = plan(bytes);
     const at = body.indexOf(" See ", body.length / 2);
-    const write = (save: number): string => sandbox.write("plan.md", `${body.slice(0, at)} ${stamp(save)}${body.slice(at)}`);
+    const write = (save: number): string =>
+      sandbox.write("plan.md", `${body.slice(0, at)} ${stamp(save)}${body.slice(at)}`);
     const page = await WirePage.open(sandbox, write(0));
     await page.sees(stamp(0));
     let received = 0;

@@ -17,7 +17,7 @@ export async function paint(bench: Bench): Promise<void> {
     const ours = await bench.plainSave(US, bytes);
     await bench.plainSave(FLOOR, bytes);
     const theirs = await fasterPeer((peer) => bench.plainSave(peer, bytes));
-    bench.report.atLeast(`${sizeName(bytes)}: sooner than the faster peer`, theirs / ours, target, "x");
+    bench.report.atLeast(`Save sooner than the faster peer, ${sizeName(bytes)}`, theirs / ours, target, "x");
   }
   const growth = (await bench.plainSave(US, 10 * MB)) / (await bench.plainSave(US, MB));
   bench.report.under("10 MB against our own 1 MB", growth, 10, "x");
@@ -27,8 +27,13 @@ export async function paint(bench: Bench): Promise<void> {
 export async function real(bench: Bench): Promise<void> {
   if (!hasSharedData) return console.log("SKIPPED: ../shared/data is absent");
   const root = join(SHARED_DATA, "revisions");
-  const pairs = readdirSync(root).filter((name) => /^\d+$/.test(name)).sort().slice(0, bench.count(Infinity));
-  const texts = pairs.flatMap((pair) => ["before.md", "after.md"].map((name) => readFileSync(join(root, pair, name), "utf8")));
+  const pairs = readdirSync(root)
+    .filter((name) => /^\d+$/.test(name))
+    .sort()
+    .slice(0, bench.count(Infinity));
+  const texts = pairs.flatMap((pair) =>
+    ["before.md", "after.md"].map((name) => readFileSync(join(root, pair, name), "utf8")),
+  );
   const versions: Versions = (save) => editsAtTop(texts[save]!)(save);
 
   const measure = (previewer: Previewer): Promise<number> =>

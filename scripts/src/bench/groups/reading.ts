@@ -68,7 +68,9 @@ function comparing(bench: Bench): Promise<void> {
     const baseline = (await page.sees(stamp(0))).revision!;
     await page.act(path, { type: "markRead", revision: baseline });
 
-    const revised = editsAtTop(parts.map((part, index) => (index % 2 ? part.replace(" See ", " Also read ") : part)).join(""));
+    const revised = editsAtTop(
+      parts.map((part, index) => (index % 2 ? part.replace(" See ", " Also read ") : part)).join(""),
+    );
     const untilMarked = async (cause: () => void): Promise<number> => {
       const marked = new Promise<void>((resolve) => {
         const previous = { shown: page.shown, revision: page.shown.revision };
@@ -91,7 +93,10 @@ function comparing(bench: Bench): Promise<void> {
     bench.report.times(`Write to ${page.shown.marks.length} marks against an old baseline, 1 MB`, saves);
 
     const view: Partial<View> = { revision: page.shown.revision, against: { type: "revision", revision: baseline } };
-    bench.report.times("Comparing two revisions, 1 MB", await bench.sample(9, () => untilMarked(() => page.show(path, view))));
+    bench.report.times(
+      "Comparing two revisions, 1 MB",
+      await bench.sample(9, () => untilMarked(() => page.show(path, view))),
+    );
 
     for (let number = 0; number < 20; number++) await page.scope(sandbox.write(`${number}.md`, plan(100 * KB, number)));
     const search = async (index: number): Promise<void> => {
@@ -116,6 +121,6 @@ async function besideSlowDocument(bench: Bench): Promise<void> {
       return bench.timeSave(session, versions, index + 1);
     });
     const beside = bench.reportSaves("Write to paint, 10 KB, while 10 MB is rewritten", US, times);
-    bench.report.under("  later than alone by (one frame at most)", beside - alone, 16.7, "ms");
+    bench.report.under("Delay from the slow document (a frame at most)", beside - alone, 16.7, "ms");
   });
 }

@@ -14,12 +14,12 @@ import { stamp } from "../screen";
 /** Saves under many threads, and the way of a verdict to the agent. */
 export async function review(bench: Bench): Promise<void> {
   const peer = await bench.plainSave(MDSERVE, MB);
-  bench.report.atLeast("  sooner than mdserve without threads", peer / (await savesWithThreads(bench, 500)), 5, "x");
+  bench.report.atLeast("With 500 threads, sooner than mdserve", peer / (await savesWithThreads(bench, 500)), 5, "x");
   await savesWithThreads(bench, 2000);
 
   const save = await bench.plainSave(US, 10 * KB);
   const verdict = bench.report.times("Verdict to the waiting agent", await verdicts(bench));
-  bench.report.under("  against our write to paint at 10 KB", verdict / save, 2, "x");
+  bench.report.under("Verdict against our write to paint at 10 KB", verdict / save, 2, "x");
 }
 
 function savesWithThreads(bench: Bench, count: number): Promise<number> {
@@ -28,9 +28,15 @@ function savesWithThreads(bench: Bench, count: number): Promise<number> {
   return bench.showing(US, text, async (session) => {
     const reviewer = await WirePage.connect(session.sandbox);
     const starts = times(count, (index) => text.indexOf(" ", Math.floor(((index + 0.5) * text.length) / count)) + 1);
-    await Promise.all(starts.map((start) => reviewer.act(session.file, comment("Why so?", { start, end: start + 20 }))));
+    await Promise.all(
+      starts.map((start) => reviewer.act(session.file, comment("Why so?", { start, end: start + 20 }))),
+    );
     reviewer.close();
-    return bench.reportSaves(`Write to paint, 1 MB with ${count} threads`, US, await bench.timeSaves(session, versions, 15));
+    return bench.reportSaves(
+      `Write to paint, 1 MB with ${count} threads`,
+      US,
+      await bench.timeSaves(session, versions, 15),
+    );
   });
 }
 
@@ -45,7 +51,10 @@ function verdicts(bench: Bench): Promise<number[]> {
       sandbox.write("plan.md", versions(index));
       await page.sees(stamp(index));
       const result = agent.call("review_markdown", { path }).then((text) => ({ text, at: now() }));
-      await until("the agent to wait", () => page.shown.status?.agentWaiting && page.shown.status.round?.status === "pending");
+      await until(
+        "the agent to wait",
+        () => page.shown.status?.agentWaiting && page.shown.status.round?.status === "pending",
+      );
       await sleep(50);
       const start = now();
       const [{ text, at }] = await Promise.all([result, page.act(path, requestChanges("Once more."))]);

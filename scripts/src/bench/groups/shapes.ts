@@ -25,17 +25,24 @@ export async function shapes(bench: Bench): Promise<void> {
   const rows = times(10_000, (row) => `| ${row} | ${sentence(random, 4)} |\n`);
   const items = times(20_000, () => `- ${sentence(random, 5)}\n`);
   const code = filled(MB, (line) => `let value_${line} = run(${random.below(9999)});\n`);
-  const diagram = (number: number): string => `\`\`\`mermaid\nflowchart LR\n  A${number} --> B --> C${number}\n\`\`\`\n\n`;
+  const diagram = (number: number): string =>
+    `\`\`\`mermaid\nflowchart LR\n  A${number} --> B --> C${number}\n\`\`\`\n\n`;
   const hanzi = (): string => String.fromCodePoint(...times(20, () => 0x4e00 + random.below(2000)));
   const alone = (save: number): string => `${stamp(save)}\n\n`;
   await measureEach(bench, {
     "10,000-row table": inMiddle(["| Row | Note |\n|---|---|\n", ...rows], (save) => `| x | ${stamp(save)} |\n`),
     "20,000-item list": inMiddle(items, (save) => `- ${stamp(save)}\n`),
     "1 MB code block": inMiddle(["```rust\n", ...code, "```\n"], (save) => `// ${stamp(save)}\n`),
-    "1 MB line": inMiddle(filled(MB, () => `${sentence(random)} `), (save) => `${stamp(save)} `),
+    "1 MB line": inMiddle(
+      filled(MB, () => `${sentence(random)} `),
+      (save) => `${stamp(save)} `,
+    ),
     "5,000 identical paragraphs": inMiddle(Array<string>(5000).fill(`${paragraph(random)}\n\n`), alone),
     "100 diagrams": inMiddle(times(100, diagram), alone),
-    "Chinese, 500 KB": inMiddle(filled(500 * KB, () => `${times(5, hanzi).join("，")}。\n\n`), (save) => `第${stamp(save)}版。\n\n`),
+    "Chinese, 500 KB": inMiddle(
+      filled(500 * KB, () => `${times(5, hanzi).join("，")}。\n\n`),
+      (save) => `第${stamp(save)}版。\n\n`,
+    ),
   });
 }
 
@@ -48,7 +55,9 @@ function inMiddle(parts: string[], stamped: Versions): Versions {
 async function measureEach(bench: Bench, cases: Record<string, Versions>): Promise<void> {
   for (const [name, versions] of Object.entries(cases)) {
     await bench
-      .showing(US, versions(0), async (session) => bench.reportSaves(name, US, await bench.timeSaves(session, versions, 9)))
+      .showing(US, versions(0), async (session) =>
+        bench.reportSaves(name, US, await bench.timeSaves(session, versions, 9)),
+      )
       .catch((error: unknown) => bench.report.failed(name, error));
   }
 }

@@ -10,14 +10,22 @@ import { Screen } from "../screen";
 
 /** From a command's start, with no hub running, to the first paint or the first tool result. */
 export async function start(bench: Bench): Promise<void> {
-  for (const [bytes, target] of [[10 * KB, 1], [MB, 4]] as const) {
+  for (const [bytes, target] of [
+    [10 * KB, 1],
+    [MB, 4],
+  ] as const) {
     const text = editsAtTop(plan(bytes))(0);
     const measure = async (previewer: Previewer): Promise<number> => {
       const times = await bench.sample(previewer.isPeer ? 3 : 5, () => commandToPaint(bench, previewer, text));
       return bench.reportSaves(`Command to first paint, ${sizeName(bytes)}`, previewer, times);
     };
     const ours = await measure(US);
-    bench.report.atLeast(`${sizeName(bytes)}: sooner than the faster peer`, (await fasterPeer(measure)) / ours, target, "x");
+    bench.report.atLeast(
+      `Start sooner than the faster peer, ${sizeName(bytes)}`,
+      (await fasterPeer(measure)) / ours,
+      target,
+      "x",
+    );
   }
 
   const bareNode = (): Promise<number> => timed(() => new Running(process.execPath, ["-e", "0"], {}).finished);
@@ -27,8 +35,13 @@ export async function start(bench: Bench): Promise<void> {
     await sandbox.startHub();
     return bench.sample(15, () => spawnToResult(sandbox));
   });
-  bench.report.under("  against node -e 0", bench.report.times("Spawn to first tool result, no hub", cold) / node, 2, "x");
-  bench.report.under("  against node -e 0", bench.report.times("Spawn to first tool result, hub running", warm) / node, 0.5, "x");
+  for (const [state, times, target] of [
+    ["no hub", cold, 2],
+    ["hub running", warm, 0.5],
+  ] as const) {
+    const ours = bench.report.times(`Spawn to first tool result, ${state}`, times);
+    bench.report.under(`First result against node -e 0, ${state}`, ours / node, target, "x");
+  }
 }
 
 /** From navigation to first paint in a new window, with the server running. */
@@ -49,7 +62,12 @@ export async function firstPaint(bench: Bench): Promise<void> {
     });
   const floor = await measure(FLOOR, 10 * KB);
   for (const bytes of [10 * KB, 100 * KB, MB, 10 * MB]) {
-    bench.report.atMost("  against the floor", (await measure(US, bytes)) / floor, 1.5, "x");
+    bench.report.atMost(
+      `First paint against the floor, ${sizeName(bytes)}`,
+      (await measure(US, bytes)) / floor,
+      1.5,
+      "x",
+    );
   }
 }
 

@@ -20,7 +20,12 @@ export async function tools(bench: Bench): Promise<void> {
     if (tenth.has(name)) bench.report.atMost(`${name}: 1 MB against 100 KB`, time / tenth.get(name)!, 15, "x");
   }
   for (const name of ["replace_multiple", "apply"]) {
-    bench.report.under(`${name}: ${BATCH} edits against one`, whole.get(`${name} of ${BATCH}`)! / whole.get(name)!, 3, "x");
+    bench.report.under(
+      `${name}: ${BATCH} edits against one`,
+      whole.get(`${name} of ${BATCH}`)! / whole.get(name)!,
+      3,
+      "x",
+    );
   }
 }
 
@@ -50,8 +55,17 @@ function measureAll(bench: Bench, bytes: number): Promise<Map<string, number>> {
   });
 }
 
-function calls(sandbox: Sandbox, agent: Agent, path: string, text: string, thread: string): Record<string, () => Promise<unknown>> {
-  const tool = (name: string, args: object = {}) => () => agent.call(name, { path, ...args });
+function calls(
+  sandbox: Sandbox,
+  agent: Agent,
+  path: string,
+  text: string,
+  thread: string,
+): Record<string, () => Promise<unknown>> {
+  const tool =
+    (name: string, args: object = {}) =>
+    () =>
+      agent.call(name, { path, ...args });
   const command = (args: string[], input?: string) => async () => {
     const { code, stdout, stderr } = await sandbox.run(args, { input });
     if (code !== 0) throw new Error(`${args.join(" ")} exited with ${code}: ${stderr}${stdout}`);
@@ -59,7 +73,13 @@ function calls(sandbox: Sandbox, agent: Agent, path: string, text: string, threa
   const edit = (number: number): object => ({ search_string: ticket(number), replacement_string: `issue ${number}` });
   const apply = (count: number): (() => Promise<void>) => {
     const line = (number: number): string =>
-      JSON.stringify({ file: path, type: "replace", selected: ticket(number), cursor: text.indexOf(ticket(number)), replacement: "it" });
+      JSON.stringify({
+        file: path,
+        type: "replace",
+        selected: ticket(number),
+        cursor: text.indexOf(ticket(number)),
+        replacement: "it",
+      });
     return command(["apply", "-"], times(count, line).join("\n"));
   };
   const batches = {
