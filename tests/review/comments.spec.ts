@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, expectAccessible, test, WirePage } from '../support';
-import { button, card, comment, field, mainAction, PLAN, rail, ready, select, startComment, suggest, text } from './page';
+import { button, card, comment, field, mainAction, PLAN, rail, ready, select, since, startComment, suggest, text } from './page';
 
 test('a thread is written, answered, edited, resolved, filtered and deleted, in step in two windows', async ({ sandbox, open }) => {
   sandbox.write('plan.md', PLAN);
@@ -76,9 +76,11 @@ test('blocks, the document and sections are reviewed by keyboard alone', async (
   expect(threads.map(({ quote, status }) => `${quote}: ${status}`).sort()).toEqual(['Drain the node.: resolved', 'null: open']);
   expect(sections.map(({ status }) => status)).toEqual(['pending', 'approved', 'approved', 'pending', 'rejected']);
 
-  sandbox.write('plan.md', sandbox.read('plan.md').replace('First.', 'Changed.'));
+  sandbox.write('plan.md', sandbox.read('plan.md').replace('First.', 'Changed.').replace('Second.', 'Second thoughts.'));
   await expect(page.getByRole('img', { name: 'Notes: approved' })).toHaveCount(0);
   await expect(page.getByRole('img', { name: 'Steps: approved' })).toBeVisible();
+  await press('s');
+  await expect(since(page)).toContainText(/Sections that you rejected.*Changed.*Second thoughts\..*Changes that nobody asked for.*First.*Changed/s);
 });
 
 test('a comment changes no byte, and a suggestion only its own', async ({ sandbox, open }) => {

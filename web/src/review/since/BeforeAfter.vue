@@ -15,7 +15,7 @@ const expanded = ref(false);
 const rows = computed<{ label: string; pieces: Piece[] }[]>(() => {
   const [was, is] = [tidy(before).trim(), tidy(after).trim()];
   const plain = (label: string, text: string): { label: string; pieces: Piece[] } => ({ label, pieces: [{ kind: 'same', text }] });
-  if (was === is) return [plain('Still', is)];
+  if (was === is) return [plain('Reads', is)];
   if (!was || !is) return [plain(was ? 'Removed' : 'Added', was || is)];
   const pieces = wordDiff(was, is, quoteIn(was));
   if (!pieces) return [plain('Before', was), plain('After', is)];
@@ -33,8 +33,9 @@ const isLong = computed(() =>
   }),
 );
 
+/** A full line that words carry on from was only wrapped, and would look ragged at another width. */
 function tidy(text: string): string {
-  return text.replaceAll('\r\n', '\n');
+  return text.replaceAll('\r\n', '\n').replace(/\n(?<=.{55}\n)[ \t]*(?=[\p{L}([]|`[^`])/gu, ' ');
 }
 
 /** Only where there is no doubt which words are meant, and they are not most of the passage anyway. */

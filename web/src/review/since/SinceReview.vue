@@ -10,12 +10,12 @@ import { setStatusQuietly } from '../threads/threads';
 import AgentRequest from '../verdict/AgentRequest.vue';
 import { reviewDialog } from '../verdict/round';
 import { count } from '../wording';
-import BeforeAfter from './BeforeAfter.vue';
 import FoldLines from './FoldLines.vue';
 import { useFolds } from './folds';
 import OutcomeItem from './OutcomeItem.vue';
 import { FINDING_NAMES, useOutcomes, type Finding, type Outcome } from './outcomes';
 import { setOpen, sinceWantsFocus } from './panel';
+import PassageItem from './PassageItem.vue';
 
 const STRETCH = 30;
 const UNDONE = { applied: 'You applied this edit', accepted: 'You accepted this change', rejected: 'You rejected this change' };
@@ -24,14 +24,16 @@ const panel = useTemplateRef('panel');
 const { since, outcomes, failure } = useOutcomes();
 const { foldable, runs, foldAll, unfold } = useFolds();
 const outcomeLimit = ref(STRETCH);
+const rejectedLimit = ref(STRETCH / 3);
 const unrequestedLimit = ref(STRETCH / 3);
 
 const verdict = computed(() => status.value?.decidedRound?.verdict);
 const unresolved = computed(() => outcomes.value.filter(({ thread }) => thread.status === 'open'));
 const foldedCount = computed(() => runs.value.reduce((sum, { sections }) => sum + sections.length, 0));
+const findings = computed(() => [...outcomes.value.map(({ finding }) => finding), ...(since.value?.rejected ?? []).map(({ fate }) => fate)]);
 const tally = computed(() =>
   (Object.keys(FINDING_NAMES) as Finding[])
-    .map((finding) => ({ finding, amount: outcomes.value.filter((outcome) => outcome.finding === finding).length }))
+    .map((finding) => ({ finding, amount: findings.value.filter((found) => found === finding).length }))
     .filter(({ amount }) => amount > 0),
 );
 
@@ -110,18 +112,16 @@ useKeys([
         <span v-for="{ finding, amount } in tally" :key="finding" class="badge finding" :class="finding">
           {{ amount }} {{ FINDING_NAMES[finding].toLowerCase() }}
         </span>
+        <span v-if="since?.undone.length" class="badge finding unbacked">{{ count(since.undone.length, 'decision') }} undone</span>
         <span v-if="since?.unrequested.length" class="badge finding">{{ count(since.unrequested.length, 'other change') }}</span>
       </p>
       <p v-if="failure" class="review-warning" role="alert">{{ failure }}</p>
     </header>
 
     <template v-if="since?.undone.length">
-      <h3>Your edits that were undone</h3>
+      <h3>Your decisions that were undone</h3>
       <ul>
-        <li v-for="(decision, at) in since.undone" :key="at" class="since-item unbacked" tabindex="-1">
-          <span class="review-aside">{{ UNDONE[decision.kind] }}, but the file no longer holds the result.</span>
-          <BeforeAfter :before="decision.old" :after="decision.new" />
-        </li>
+        <PassageItem v-for="(decision, at) in since.undone" :key="at" class="unbacked" :title="UNDONE[decision.kind]" :before="decision.old" :after="decision.new" />
       </ul>
     </template>
 
@@ -138,16 +138,25 @@ useKeys([
       </button>
     </template>
 
+    <template v-if="since?.rejected.length">
+      <h3>Sections that you rejected</h3>
+      <ul>
+        <PassageItem v-for="({ heading, ...outcome }, at) in since.rejected.slice(0, rejectedLimit)" :key="at" :title="heading" v-bind="outcome" />
+      </ul>
+      <button v-if="since.rejected.length > rejectedLimit" type="button" class="button quiet since-more" @click="rejectedLimit += STRETCH">
+        {{ count(since.rejected.length - rejectedLimit, 'more section') }}
+      </button>
+    </template>
+
     <template v-if="since?.unrequested.length">
       <h3>Changes that nobody asked for</h3>
       <ul>
-        <li v-for="({ heading, before, after, span }, at) in since.unrequested.slice(0, unrequestedLimit)" :key="at" class="since-item" tabindex="-1">
-          <div class="review-row">
-            <span class="review-aside truncated">{{ heading ?? 'At the start' }}</span>
-            <button v-if="span" type="button" class="button quiet small pushed" @click="documentView.scrollToSpan(span)">Show</button>
-          </div>
-          <BeforeAfter :before :after />
-        </li>
+        <PassageItem
+          v-for="({ heading, ...change }, at) in since.unrequested.slice(0, unrequestedLimit)"
+          :key="at"
+          :title="heading ?? 'At the start'"
+          v-bind="change"
+        />
       </ul>
       <button v-if="since.unrequested.length > unrequestedLimit" type="button" class="button quiet since-more" @click="unrequestedLimit += STRETCH">
         {{ count(since.unrequested.length - unrequestedLimit, 'more change') }}

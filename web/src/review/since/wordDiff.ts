@@ -15,7 +15,7 @@ export interface Stretch {
 
 /** Null for a rewrite, where the odd word that happens to be kept would only be noise. */
 export function wordDiff(before: string, after: string, quote: Stretch | null): Piece[] | null {
-  const parts = diffArrays(words(before), words(after), { maxEditLength: MOST_EDITS }) ?? [];
+  const parts = diffArrays(words(before), words(after), { comparator: isSameWord, maxEditLength: MOST_EDITS }) ?? [];
   const pieces: Piece[] = [];
   let offset = 0;
   let kept = 0;
@@ -40,6 +40,11 @@ const segmenter = new Intl.Segmenter(undefined, { granularity: 'word' });
 
 function words(text: string): string[] {
   return Array.from(segmenter.segment(text), ({ segment }) => segment);
+}
+
+/** Re-wrapping changes nothing. */
+function isSameWord(a: string, b: string): boolean {
+  return a.trim() === b.trim();
 }
 
 function isChange(piece: Piece | undefined): boolean {

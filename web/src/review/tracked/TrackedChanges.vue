@@ -12,7 +12,6 @@ import { reviewable } from '../actions';
 import { boxOfSpanEnd, neighbour } from '../geometry';
 import FloatingBubble from '../sheet/FloatingBubble.vue';
 import { sectionOf, trackedIn } from '../sheet/sections';
-import { count } from '../wording';
 import { decide } from './decide';
 
 const PREVIEWS: Record<TrackedView, string> = { original: 'Original', marked: 'Marked', final: 'Final' };
@@ -86,7 +85,10 @@ useKeys([
 
 <template>
   <div class="dock-bar card floating" role="group" aria-label="Tracked changes">
-    <strong>{{ view?.tracked === 'marked' ? count(tracked.length, 'tracked change') : 'Preview only' }}</strong>
+    <strong v-if="view?.tracked === 'marked'">
+      {{ tracked.length.toLocaleString() }} tracked<span class="tracked-noun">{{ tracked.length === 1 ? ' change' : ' changes' }}</span>
+    </strong>
+    <strong v-else>Preview only</strong>
     <template v-if="reviewable">
       <button type="button" class="button quiet small icon" aria-label="Previous tracked change" title="Previous tracked change ({)" @click="step(-1)">
         <AppIcon name="up" />
@@ -113,6 +115,16 @@ useKeys([
 <style>
 .choices.previews label {
   padding-inline: 0.5rem;
+}
+
+@media (width < 30rem) {
+  .tracked-noun {
+    display: none;
+  }
+
+  .choices.previews label {
+    padding-inline: 0.3125rem;
+  }
 }
 
 ::highlight(tracked-active) {
