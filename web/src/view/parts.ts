@@ -103,7 +103,8 @@ export class Parts implements Host {
   edited(): void {
     this.pieces.forget();
     this.folds.apply();
-    this.enhanced.clear();
+    // The colours of a piece of code depend on the pieces before it.
+    for (const entry of this.enhanced) if (entry.continues) this.enhanced.delete(entry);
   }
 
   /** For when the theme, the connection or an image has changed. */

@@ -1,16 +1,16 @@
 import type { BlockTree, Entry } from './block-tree';
-import { added, create } from './dom';
+import { type Columns, measureColumns, setColumns } from './columns';
 
 /** Makes the pieces of a long list, table or code block look and scroll like one. */
 export class Pieces {
   private runs = new Map<Entry, Run>();
-  /** By a table's first piece. They outlive edits, because measuring costs a layout. */
-  private readonly columns = new WeakMap<Entry, Columns>();
-  private readonly fitted = new WeakMap<HTMLElement, Columns | number>();
+  private readonly fitted = new WeakMap<HTMLElement, string>();
   /** Blocks whose sideways scroll is in place. An element forgets it when it is moved. */
   private readonly scrolled = new WeakSet<Entry>();
 
-  constructor(private readonly tree: BlockTree) {}
+  constructor(private readonly tree: BlockTree) {
+    addEventListener('resize', () => this.forget());
+  }
 
   /** Call it after each edit. */
   forget(): void {
@@ -83,49 +83,32 @@ export class Pieces {
   private fit(entry: Entry, box: HTMLElement): void {
     const run = this.runOf(entry);
     const content = box.querySelector<HTMLElement>('table, code');
-    const fit =
-      content instanceof HTMLTableElement
-        ? this.columnsOf(run, box)
-        : (run.longestLine ??= run.pieces.reduce((most, piece) => Math.max(most, longestLine(piece)), 0));
-    if (!content || this.fitted.get(box) === fit) return;
-    this.fitted.set(box, fit);
+    const fit = (run.fit ??= content instanceof HTMLTableElement ? this.columnsOf(run, box) : longestLineOf(run));
+    const signature = JSON.stringify(fit);
+    if (!content || this.fitted.get(box) === signature) return;
+    this.fitted.set(box, signature);
     if (typeof fit === 'number') content.style.minWidth = `${fit}ch`;
-    else setColumns(content, fit);
+    else setColumns(content as HTMLTableElement, fit);
     // One stop for the Tab key is enough, unless there is something to scroll.
-    box.tabIndex = entry.continues && box.scrollWidth <= box.clientWidth ? -1 : 0;
+    const overflows = typeof fit === 'number' ? box.scrollWidth > box.clientWidth : fit.overflows;
+    box.tabIndex = entry.continues && !overflows ? -1 : 0;
   }
 
-  /** The columns that the browser would give the first rows and the last ones, as one table. */
+  /** From the first rows and the last. Longer cells between them wrap. */
   private columnsOf({ pieces }: Run, box: HTMLElement): Columns {
     const sample = [...pieces.slice(0, -1).slice(0, SAMPLED_PIECES), ...pieces.slice(-1)];
-    const head = sample[0] as Entry;
-    const key = [innerWidth, ...sample.map(({ id }) => id)].join();
-    const known = this.columns.get(head);
-    if (known?.key === key) return known;
-
     const rows = sample.flatMap((piece) => [...(this.tree.elementOf(piece).querySelector('table')?.rows ?? [])]);
-    const probe = box.appendChild(create('table', '', ...rows.map((row) => row.cloneNode(true))));
-    const widths = [...(probe.rows[0]?.cells ?? [])].map((cell) => cell.getBoundingClientRect().width);
-    const columns = { key, widths, overflows: probe.offsetWidth > box.clientWidth + 1 };
-    probe.remove();
-    this.columns.set(head, columns);
-    return columns;
+    return measureColumns(rows, box);
   }
 }
 
 interface Run {
   pieces: Entry[];
-  longestLine?: number;
+  /** A table's columns, or the length of the longest line of code. */
+  fit?: Columns | number;
 }
 
-interface Columns {
-  /** What they were measured from. */
-  key: string;
-  widths: number[];
-  overflows: boolean;
-}
-
-const SAMPLED_PIECES = 12;
+const SAMPLED_PIECES = 24;
 /** Pieces that are coloured together, so that a string or a comment can run from one into the next. */
 const CODE_WINDOW = 48;
 /** Longer lines wrap. */
@@ -135,6 +118,10 @@ const longestLines = new WeakMap<Entry, number>();
 
 function scrollOf(piece: Entry): string | undefined {
   return piece.visited ? piece.element?.querySelector<HTMLElement>('.sideways')?.dataset.scrolled : undefined;
+}
+
+function longestLineOf({ pieces }: Run): number {
+  return pieces.reduce((most, piece) => Math.max(most, longestLine(piece)), 0);
 }
 
 /** In columns of a monospaced font. */
@@ -147,17 +134,4 @@ function longestLine(piece: Entry): number {
     longestLines.set(piece, longest);
   }
   return longest;
-}
-
-function setColumns(table: HTMLElement, { widths, overflows }: Columns): void {
-  const total = widths.reduce((sum, width) => sum + width, 0);
-  table.querySelector('colgroup')?.remove();
-  table.style.tableLayout = 'fixed';
-  table.style.minWidth = overflows ? `${Math.ceil(total + widths.length)}px` : '';
-  const columns = widths.map((width) => {
-    const column = document.createElement('col');
-    column.style.width = `${(100 * width) / total}%`;
-    return column;
-  });
-  table.prepend(added(create('colgroup', '', ...columns)));
 }

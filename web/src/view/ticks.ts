@@ -9,6 +9,7 @@ export interface Tick {
 /** Ticks along the scroll bar. They are for the pointer; the keyboard has `n` and `]`. */
 export class Ticks {
   private readonly strip = create('div', 'ticks');
+  private drawn = new Map<string, HTMLElement>();
   private timer = 0;
 
   constructor(
@@ -24,26 +25,29 @@ export class Ticks {
   redraw(): void {
     this.timer ||= window.setTimeout(() => {
       this.timer = 0;
-      const made = Object.entries(this.ticks()).flatMap(([kind, ticks]) => this.draw(kind, ticks));
-      this.strip.replaceChildren(...made);
+      this.draw();
     }, DELAY_MS);
   }
 
-  private draw(kind: string, ticks: Tick[]): HTMLElement[] {
+  private draw(): void {
     const pageHeight = document.documentElement.scrollHeight;
-    const stride = Math.ceil(ticks.length / MOST_MEASURED);
-    const rows = new Map<number, HTMLElement>();
-    for (const tick of ticks.filter((_, index) => index % stride === 0)) {
-      const top = this.topOf(tick.span);
-      if (top === null) continue;
-      const row = Math.floor((ROWS * top) / pageHeight);
-      if (rows.has(row)) continue;
-      const element = create('div', `tick ${kind}`);
-      element.style.top = `${(100 * row) / ROWS}%`;
-      element.onclick = tick.go;
-      rows.set(row, element);
+    const drawn = new Map<string, HTMLElement>();
+    for (const [kind, ticks] of Object.entries(this.ticks())) {
+      const stride = Math.ceil(ticks.length / MOST_MEASURED);
+      for (const tick of ticks.filter((_, index) => index % stride === 0)) {
+        const top = this.topOf(tick.span);
+        if (top === null) continue;
+        const row = Math.floor((ROWS * top) / pageHeight);
+        const key = `${kind} ${row}`;
+        if (drawn.has(key)) continue;
+        const element = this.drawn.get(key) ?? create('div', `tick ${kind}`);
+        element.style.top = `${(100 * row) / ROWS}%`;
+        element.onclick = tick.go;
+        drawn.set(key, element);
+      }
     }
-    return [...rows.values()];
+    if ([...drawn.keys()].join() !== [...this.drawn.keys()].join()) this.strip.replaceChildren(...drawn.values());
+    this.drawn = drawn;
   }
 }
 

@@ -1,3 +1,4 @@
+import { loadPart } from '../../session/parts';
 import { scrollsSideways } from '../block-element';
 import { added, closest, create, toolButton } from '../dom';
 import type { Host } from './host';
@@ -51,7 +52,7 @@ export function toggleSource(box: HTMLElement): void {
 
 export async function zoomDiagram(box: HTMLElement): Promise<void> {
   const picture = pictures.get(box);
-  if (picture) (await import('./zoom')).openZoom(picture);
+  if (picture) (await loadPart(() => import('./zoom'))).openZoom(picture);
 }
 
 const CACHED_PICTURES = 300;

@@ -1,3 +1,4 @@
+import { loadPart } from '../../session/parts';
 import { scrollsSideways } from '../block-element';
 import { BlockText } from '../block-text';
 import { added, closest, create } from '../dom';
@@ -23,7 +24,7 @@ const taken = new WeakSet<HTMLElement>();
 let katex: Katex | undefined;
 
 async function loadKatex(): Promise<Katex> {
-  return (katex ??= await import('./katex'));
+  return (katex ??= await loadPart(() => import('./katex')));
 }
 
 function draw(formula: HTMLElement, { typeset }: Katex): void {
