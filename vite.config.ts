@@ -1,10 +1,10 @@
 import vue from '@vitejs/plugin-vue';
 import { defineConfig } from 'vite';
-import { gzipAssets, thirdPartyLicences, woff2Only } from './web/build-plugins.ts';
+import { gzipAssets, inlineConnection, thirdPartyLicences, woff2Only } from './web/build-plugins.ts';
 
 export default defineConfig({
   root: 'web',
-  plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), thirdPartyLicences(), gzipAssets()],
+  plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), inlineConnection(), thirdPartyLicences(), gzipAssets()],
   // Mermaid is a few hundred files, of which a diagram loads those it needs.
   worker: { format: 'es', rolldownOptions: { output: { chunkFileNames: 'assets/mermaid/[name]-[hash].js' } } },
   build: {
@@ -24,6 +24,9 @@ export default defineConfig({
           groups: [
             { name: 'vue', test: /node_modules[\\/]@?vue[\\/]/ },
             { name: 'katex', test: /node_modules[\\/]katex[\\/]/ },
+            // One file up to the first paint, and one for what every page loads after it.
+            { name: 'document', tags: ['$initial'] },
+            { name: 'shell', test: /src[\\/]shell[\\/]start\.ts/ },
           ],
         },
       },

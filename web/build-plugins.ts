@@ -1,7 +1,7 @@
 /** What makes web-dist small, quick to load, and the same on every machine. */
 import { readdirSync, readFileSync } from 'node:fs';
 import { gzipSync } from 'fflate';
-import type { Plugin } from 'vite';
+import { build, type Plugin, type Rolldown } from 'vite';
 
 /** KaTeX lists each font in three formats, and every supported browser takes the first. */
 export function woff2Only(): Plugin {
@@ -11,6 +11,21 @@ export function woff2Only(): Plugin {
     transform: {
       filter: { id: /katex.*\.css/ },
       handler: (css) => css.replace(/,\s*url\([^)]+\.(woff|ttf)\)\s*format\([^)]+\)/g, ''),
+    },
+  };
+}
+
+/** Puts `connect.ts` into index.html itself. The hub allows this one inline script by its hash. */
+export function inlineConnection(): Plugin {
+  return {
+    name: 'inline-connection',
+    async transformIndexHtml(html) {
+      const { output } = (await build({
+        configFile: false,
+        logLevel: 'warn',
+        build: { write: false, rolldownOptions: { input: 'web/src/connect.ts', output: { format: 'iife' } } },
+      })) as Rolldown.RolldownOutput;
+      return html.replace('<!-- src/connect.ts -->', () => `<script>${output[0].code.trim()}</script>`);
     },
   };
 }

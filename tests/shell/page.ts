@@ -28,6 +28,6 @@ export async function goToHeading(page: Page, name: string) {
 }
 
 export const clipboard = async (page: Page) => {
-  await page.context().grantPermissions(["clipboard-read"]);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
   return page.evaluate(() => navigator.clipboard.readText());
 };

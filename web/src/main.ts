@@ -1,7 +1,7 @@
-/** The entry: connect, paint the document, and only then load the shell around it. */
+/** The entry: paint the document, and only then load the shell around it. */
 import './styles/tokens.css';
 import './styles/page.css';
-import { stayConnected, type HubEvent } from './session/connection';
+import { hubLink, type HubEvent } from './session/connection';
 import { nextPaint } from './session/events';
 import { followHub, loadPart } from './session/parts';
 import { receive } from './session/stage';
@@ -22,7 +22,7 @@ function loadShellWhenDue({ type }: HubEvent): void {
 }
 
 history.scrollRestoration = 'manual';
-void stayConnected((event) => {
+hubLink.attach((event) => {
   followHub(event);
   receive(event);
   if (!shell) loadShellWhenDue(event);

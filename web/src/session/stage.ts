@@ -1,10 +1,10 @@
 /** Puts the hub's patches on screen. This is the whole path of a save, and no Vue code is on it. */
 import { createDocumentView } from '../view';
 import type { BlockId, View } from '../wire';
-import { send, type HubEvent } from './connection';
+import { hubLink, send, type HubEvent } from './connection';
 import { announce } from './events';
 import { keepPlace, placeIn } from './places';
-import { load, save } from './storage';
+import { save } from './storage';
 import { setTheme } from './theme';
 
 export const documentView = createDocumentView(document.getElementById('document') as HTMLElement);
@@ -14,26 +14,12 @@ let serial = 0;
 /** False while the text on screen is still that of the file before. */
 let painted = false;
 
-/** The path that the page's address names. */
-export function addressed(kind: 'file' | 'folder'): string | undefined {
-  return new URLSearchParams(location.hash.slice(1)).get(kind) ?? undefined;
-}
-
-export function latestOf(path: string): View {
-  return { path, revision: null, against: { type: 'lastLook' }, tracked: 'marked' };
-}
-
 /** Replaces what is on screen. `near` names the block to send first, if not the reader's place. */
 export function show(view: View | null, near?: BlockId): void {
   rememberPlace();
-  if (view?.path !== shown?.path) painted = false;
-  shown = view;
-  serial += 1;
-  const place = view && placeIn(view.path);
-  send({ type: 'show', serial, view, near: near ?? place?.block ?? null });
-  documentView.reset(view?.path ?? null, place);
-  save(localStorage, 'lastFile', view?.path ?? null);
-  announce({ type: 'showing', view });
+  const first = near ?? (view && placeIn(view.path)?.block) ?? null;
+  send({ type: 'show', serial: serial + 1, view, near: first });
+  awaitView(view);
 }
 
 /** The view keeps one file's text until the next file's arrives. This is for when none will. */
@@ -62,7 +48,8 @@ export function receive(event: HubEvent): void {
       if (event.serial !== serial) return;
       break;
     case 'welcome':
-      show(serial === 0 ? firstView() : shown);
+      if (serial === 0) awaitView(hubLink.firstView ?? null);
+      else show(shown);
       documentView.configure({ imageKey: event.imageKey });
       break;
     case 'closed':
@@ -81,8 +68,11 @@ export function receive(event: HubEvent): void {
   announce(event);
 }
 
-/** The file in the page's address, or else the one that was read last. */
-function firstView(): View | null {
-  const path = addressed('file') ?? load<string>(localStorage, 'lastFile');
-  return path ? latestOf(path) : null;
+function awaitView(view: View | null): void {
+  if (view?.path !== shown?.path) painted = false;
+  shown = view;
+  serial += 1;
+  documentView.reset(view?.path ?? null, view && placeIn(view.path));
+  save(localStorage, 'lastFile', view?.path ?? null);
+  announce({ type: 'showing', view });
 }

@@ -113,14 +113,14 @@ watch(query, () => (searching ??= searchUntilCurrent().finally(() => (searching 
         autofocus
         :aria-expanded="choices.length > 0"
         :aria-controls="id"
-        :aria-activedescendant="choices.length > 0 ? `${id}-${cursor}` : undefined"
+        :aria-activedescendant="choices.length > 0 ? `${id}-option${cursor}` : undefined"
         @keydown="onKey"
       />
     </div>
     <ul v-show="choices.length > 0" :id="id" ref="list" role="listbox" aria-label="Results">
       <li
         v-for="(choice, index) in choices"
-        :id="`${id}-${index}`"
+        :id="`${id}-option${index}`"
         :key="index"
         role="option"
         :aria-selected="index === cursor"

@@ -1,8 +1,9 @@
 /** Which file is on screen: tabs, links and the browser's history. A write alone never changes it. */
 import { computed, shallowRef, watch } from 'vue';
 import { listen } from '../session/events';
+import { addressed, latestOf } from '../session/first-view';
 import { ask, request } from '../session/requests';
-import { addressed, documentView, latestOf, rememberPlace, show } from '../session/stage';
+import { documentView, rememberPlace, show } from '../session/stage';
 import { activeTab, tabs, view } from '../session/state';
 import { reportFailure, toast } from '../session/toasts';
 import type { Place } from '../view';

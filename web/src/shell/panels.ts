@@ -1,7 +1,7 @@
 /** Which dialog is open, and what the sidebar shows. */
 import { ref } from 'vue';
+import { addressed } from '../session/first-view';
 import { sidebarIsDrawer, sidebarOpen } from '../session/layout';
-import { addressed } from '../session/stage';
 
 export type DialogName = 'palette' | 'help' | 'settings' | 'source' | 'export';
 export type PanelName = 'outline' | 'files' | 'history';

@@ -22,7 +22,7 @@ const drawn = computed(() => {
   const count = Math.ceil(height.value / ROW_HEIGHT) + 2 * SPARE_ROWS;
   return rows.slice(first, first + count).map((row, offset) => ({ row, index: first + offset }));
 });
-const cursorId = computed(() => (drawn.value.some(({ index }) => index === cursor.value) ? `${idPrefix}-${cursor.value}` : undefined));
+const cursorId = computed(() => (drawn.value.some(({ index }) => index === cursor.value) ? `${idPrefix}-row${cursor.value}` : undefined));
 
 function moveCursor(index: number): void {
   cursor.value = Math.max(0, Math.min(index, rows.length - 1));
@@ -81,7 +81,7 @@ watch([() => current, list], () => current >= 0 && moveCursor(current), { flush:
     <div role="none" :style="{ height: `${rows.length * ROW_HEIGHT}px` }">
       <div
         v-for="{ row, index } in drawn"
-        :id="`${idPrefix}-${index}`"
+        :id="`${idPrefix}-row${index}`"
         :key="row.id"
         class="tree-row"
         :class="{ cursor: index === cursor }"
