@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { Refusal, WirePage } from "../../../tests/support/wire-page";
-import type { Action, Command, ExportFormat } from "../../../web/src/wire";
+import type { Action, Answer, Command, ExportFormat } from "../../../web/src/wire";
 import { comment } from "../common/actions";
 import { times, type Random } from "../common/random";
 import type { Scenario } from "./scenario";
@@ -39,12 +39,10 @@ export const fuzz: Scenario = async ({ sandbox, random, short }) => {
   for (let round = 0; round < rounds; round++) {
     const path = sandbox.write(`fuzz${round}.md`, scraps(random, 40));
     const steps: unknown[] = [];
-    const attempt = async (command: Command): Promise<void> => {
+    const attempt = async (command: Command): Promise<Answer | undefined> => {
       steps.push({ file: sandbox.read(path), command });
-      const error = await page.request(command).then(
-        () => undefined,
-        (error: unknown) => error,
-      );
+      let error: unknown;
+      const answer = await page.request(command).catch((thrown: unknown) => void (error = thrown));
       const isRefused = error instanceof Refusal && error.fault.kind !== "failed";
       const isSound = (error === undefined || isRefused) && !hub.stderr.includes("panicked");
       assert.ok(
@@ -52,6 +50,7 @@ export const fuzz: Scenario = async ({ sandbox, random, short }) => {
         `Round ${round}: ${error}\n${hub.stderr.slice(-400)}\n${steps.map((it) => JSON.stringify(it)).join("\n")}`,
       );
       counts[isRefused ? "refused" : "answered"]++;
+      return answer;
     };
     await attempt({ type: "scope", path, open: "never" });
     page.show(path);
@@ -60,8 +59,8 @@ export const fuzz: Scenario = async ({ sandbox, random, short }) => {
       await attempt(command(random, path, sandbox.read(path), sandbox.work));
       sandbox.write(path, mutated(random, sandbox.read(path)));
       if (random.below(6) === 0) {
-        const answer = await page.act(path, { type: "export", format: "sidecar" });
-        if (answer.type === "text")
+        const answer = await attempt({ type: "document", path, action: { type: "export", format: "sidecar" } });
+        if (answer?.type === "text")
           steps.push({ sidecar: sandbox.read(sandbox.write(sidecar, mutated(random, answer.text))) });
       }
     }
