@@ -16,15 +16,15 @@ const browser = await chromium.launch(chromiumOptions());
 try {
   sandbox.writeSettings({ firstRunCompleted: true, authorName: 'You' });
   const path = sandbox.write('webhook-retries.md', plan);
-  const agent = await Agent.start(sandbox, { name: 'Agent' });
-  const page = await browser.newPage({ viewport: { width: 1360, height: 860 }, deviceScaleFactor: 1.5 });
+  const agent = await Agent.start(sandbox);
+  const page = await browser.newPage({ viewport: { width: 1360, height: 730 }, deviceScaleFactor: 1.5 });
   await page.goto(await agent.scope(path));
   await agent.scope(sandbox.write('billing-notes.md', '# Billing notes\n'));
   await page.getByRole('heading', { name: 'Design' }).waitFor();
 
   const person = await WirePage.connect(sandbox);
   const thread = await comment(person, path, 'three times', 'bug', 'Too few. A deploy on their side can take an hour.');
-  await comment(person, path, 'plus jitter', 'question', 'How much jitter?');
+  await comment(person, path, 'growing delays', 'question', 'Does a retry keep its place in line?');
 
   sandbox.write(path, plan.replace('three times', 'six times over eleven hours').replace('for a week.', 'for a week, where support can replay it.'));
   await agent.call('reply_to_comment', { path, thread_id: thread, reply_text: 'Raised to six retries.', addressed: true });

@@ -68,8 +68,11 @@ watch(
   flex: 1;
   gap: 0.125rem;
   min-width: 0;
-  padding: 3px;
+  padding: 3px 1.5rem 3px 3px;
   overflow-x: auto;
+  /* Tabs that do not fit fade out, which shows that there are more. */
+  mask-image: linear-gradient(to left, transparent, black 1.5rem);
+  scroll-padding-inline: 3px 1.5rem;
   scrollbar-width: none;
 }
 

@@ -4,7 +4,7 @@ import { listen } from '../session/events';
 import { addressed, latestOf } from '../session/first-view';
 import { ask, request } from '../session/requests';
 import { documentView, rememberPlace, show } from '../session/stage';
-import { activeTab, tabs, view } from '../session/state';
+import { activeTab, changeView, tabs, view, viewFault } from '../session/state';
 import { reportFailure, toast } from '../session/toasts';
 import type { Place } from '../view';
 import type { BlockId, Tab } from '../wire';
@@ -70,6 +70,8 @@ export function startNavigation(): void {
   });
 
   watch(() => view.value?.path, writeAddress);
+  // A view that failed gets another try when its file's state changes.
+  watch(activeTab, (now, before) => now?.path === before?.path && viewFault.value && changeView({}));
   documentView.on('link', (href) => void followLink(href).catch(reportFailure));
   addEventListener('popstate', ({ state }) => revisit(state as Visit | null));
   addEventListener('pagehide', rememberPlace);
