@@ -12,6 +12,11 @@ test("a megabyte is laid out only near the screen, yet find and the reader's pla
   await expect(sheet(page).locator("h2")).toHaveCount(3000);
   expect(await laidOut(page, "p")).toBeLessThan(100);
 
+  await page.keyboard.press("End");
+  await expect(sheet(page).locator("p").last()).toBeInViewport();
+  await page.keyboard.press("Home");
+  await expect(sheet(page).locator("h1")).toBeInViewport();
+
   expect(await page.evaluate("find('Paragraph 2345 begins')")).toBe(true);
   const paragraph = sheet(page).locator("p", { hasText: "Paragraph 2345 begins" });
   await readAt(paragraph);

@@ -138,3 +138,48 @@ test("without preserveScroll, a save shows its edit", async ({ sandbox, open }) 
   sandbox.write("plan.md", plan(40, { 25: "Look here." }));
   await expect(words(page, "Look here.")).toBeInViewport();
 });
+
+test("random edits of every size leave the right blocks in order and the reader in place", async ({ sandbox, open }) => {
+  let seed = 7;
+  const below = (limit: number) => (seed = (seed * 48271) % 2147483647) % limit;
+  let made = 0;
+  const fresh = (count: number) => Array.from({ length: count }, () => `Block ${made++}.${" Filler words.".repeat(below(20))}`);
+  const [above, after] = [fresh(300), fresh(300)];
+  const blocks = () => [...above, "The reader is here.", ...after];
+  sandbox.write("plan.md", blocks().join("\n\n"));
+  const page = await open("plan.md");
+  await readAt(words(page, "The reader is here."));
+  const drift = await watchDrift(words(page, "The reader is here."));
+
+  for (let round = 0; round < 25; round++) {
+    for (const side of [above, after]) {
+      // Half of the edits touch the reader's own block, and the end always stays out of sight.
+      const touching = side === above ? side.length : 0;
+      const at = below(2) ? touching : below(side.length - 40);
+      const removed = side.splice(at, Math.max(0, Math.min(below(4) ** 3, side.length - 40 - at)), ...fresh([0, 1, 3, 150][below(4)]));
+      if (below(2)) above.splice(below(above.length), 0, ...removed);
+    }
+    sandbox.write("plan.md", blocks().join("\n\n"));
+    const expected = blocks().join("|");
+    await page.waitForFunction((all) => [...document.querySelectorAll("#document p")].map((p) => p.textContent).join("|") === all, expected);
+  }
+  expect(await drift()).toBeLessThan(1);
+});
+
+test("scrolling up through text that was never laid out moves it by exactly the distance scrolled", async ({ sandbox, open }) => {
+  sandbox.write("plan.md", plan(300, Object.fromEntries(Array.from({ length: 300 }, (_, n) => [n, times(n % 9, (line) => `> ${line}`, "\n>\n")]))));
+  const page = await open("plan.md");
+  await readAt(words(page, "Paragraph 250 begins"));
+  const moves = await page.evaluate(async () => {
+    const moved: number[] = [];
+    for (let step = 0; step < 30; step++) {
+      const witness = document.elementsFromPoint(innerWidth / 2, 100).find((hit) => hit.matches(".block")) as Element;
+      const before = witness.getBoundingClientRect().top;
+      scrollBy(0, -400);
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+      moved.push(witness.getBoundingClientRect().top - before);
+    }
+    return moved;
+  });
+  expect(moves.filter((moved) => Math.abs(moved - 400) >= 1)).toEqual([]);
+});

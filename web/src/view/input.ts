@@ -35,10 +35,21 @@ export function listen(parts: Parts): void {
     for (const near of parts.screen.near) pieces.align(near, tree.elementOf(near));
   };
   root.addEventListener('scroll', scrolledSideways, { capture: true, passive: true });
+  addEventListener('keydown', jumpToEdge);
   document.addEventListener('copy', (event) => copyCleanly(root, event));
 }
 
 const COPIED_MS = 1500;
+
+/** The browser would glide to where the edge was thought to be, and stop short as real heights come in. */
+function jumpToEdge(event: KeyboardEvent): void {
+  const edges: Record<string, number> = event.metaKey ? { ArrowUp: 0, ArrowDown: 1 } : { Home: 0, End: 1 };
+  const edge = edges[event.key];
+  if (edge === undefined || event.defaultPrevented || event.shiftKey || event.altKey) return;
+  if (closest(event.target, 'input, textarea, select, dialog')) return;
+  event.preventDefault();
+  scrollTo(0, edge * document.documentElement.scrollHeight);
+}
 
 function click(parts: Parts, event: MouseEvent): void {
   const button = closest(event.target, 'button[data-action]');

@@ -1,7 +1,7 @@
 import type { ChangeKind, ChangeMark, Point } from '../wire';
-import { BlockText } from './block-text';
+import { BlockText, CLOSED } from './block-text';
 import type { BlockTree, Entry } from './block-tree';
-import { added, create, firstPassing } from './dom';
+import { added, closest, create, firstPassing } from './dom';
 import { Layer, SpanIndex, type Stretch } from './highlights';
 import type { Screen } from './screen';
 
@@ -40,6 +40,9 @@ export class Marks {
 
   set(marks: readonly ChangeMark[]): void {
     this.all = marks;
+    if (marks.length > 0) return;
+    this.revealed.clear();
+    this.seen.clear();
   }
 
   /** Call after `set`, and when an option changes. */
@@ -54,9 +57,7 @@ export class Marks {
 
   /** For another document. */
   clear(): void {
-    this.all = [];
-    this.revealed.clear();
-    this.seen.clear();
+    this.set([]);
     this.show(false, false);
   }
 
@@ -128,6 +129,8 @@ export class Marks {
       const points = this.shown.in(entry).flatMap(({ item }) => [item.span.start, item.span.end]);
       for (const point of points) {
         if (point.block !== entry.id || this.seen.has(keyOf(point))) continue;
+        const [node] = BlockText.of(this.tree.elementOf(entry)).visibleBoundary(point.offset);
+        if (closest(node, CLOSED)) continue;
         if (this.screen.shows(this.screen.measure(entry, point.offset))) this.seen.add(keyOf(point));
       }
     }
