@@ -46,7 +46,11 @@ test('a selection across markup, cells and blocks has exact source ranges', asyn
   await page.reload();
 
   await expect.poll(() => highlighted(page)).toBe('allsync&wait🚀twicecellrightstepsfirst');
-  expect(await sourceOfThreads(sandbox)).toEqual(['all **`sync`** &amp; [wait](x.md) 🚀 twice', 'cell | right', 'steps\n\n- first']);
+  expect(await sourceOfThreads(sandbox)).toEqual([
+    'all **`sync`** &amp; [wait](x.md) 🚀 twice',
+    'cell | right',
+    'steps\n\n- first',
+  ]);
 });
 
 test('comments survive a killed hub and another text, and come back with theirs', async ({ sandbox, open }) => {

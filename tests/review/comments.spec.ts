@@ -1,8 +1,25 @@
 import { readdirSync } from 'node:fs';
 import { expect, expectAccessible, test, WirePage } from '../support';
-import { button, card, comment, field, mainAction, PLAN, rail, ready, select, since, startComment, suggest, text } from './page';
+import {
+  button,
+  card,
+  comment,
+  field,
+  mainAction,
+  PLAN,
+  rail,
+  ready,
+  select,
+  since,
+  startComment,
+  suggest,
+  text,
+} from './page';
 
-test('a thread is written, answered, edited, resolved, filtered and deleted, in step in two windows', async ({ sandbox, open }) => {
+test('a thread is written, answered, edited, resolved, filtered and deleted, in step in two windows', async ({
+  sandbox,
+  open,
+}) => {
   sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
   const other = await ready(open('plan.md'));
@@ -42,13 +59,18 @@ test('a thread is written, answered, edited, resolved, filtered and deleted, in 
   await expect(card(other, 'Far too low.')).toHaveCount(0);
   await button(other.getByRole('status').filter({ hasText: 'Comment deleted' }), 'Undo').click();
   await expect(card(other, 'Far too low.')).toContainText('Five would do.');
-  expect((await sandbox.feedback('plan.md')).threads).toMatchObject([{ quote: 'Retry three times before giving up.', tag: 'bug' }]);
+  expect((await sandbox.feedback('plan.md')).threads).toMatchObject([
+    { quote: 'Retry three times before giving up.', tag: 'bug' },
+  ]);
   await other.getByLabel('Show tag').selectOption('nitpick');
   await expect(card(other, 'Far too low.')).toHaveCount(0);
 });
 
 test('blocks, the document and sections are reviewed by keyboard alone', async ({ sandbox, open }) => {
-  sandbox.write('plan.md', '# Plan\n\n## Steps\n\nDrain the node.\n\n### Notes\n\nFirst.\n\n## Risks\n\n### Notes\n\nSecond.\n');
+  sandbox.write(
+    'plan.md',
+    '# Plan\n\n## Steps\n\nDrain the node.\n\n### Notes\n\nFirst.\n\n## Risks\n\n### Notes\n\nSecond.\n',
+  );
   const page = await ready(open('plan.md'));
   const press = async (...keys: string[]) => {
     for (const key of keys) await page.keyboard.press(key);
@@ -73,14 +95,22 @@ test('blocks, the document and sections are reviewed by keyboard alone', async (
 
   await expect(mainAction(page)).toContainText('Saved, not delivered');
   const { threads, sections } = await sandbox.feedback('plan.md');
-  expect(threads.map(({ quote, status }) => `${quote}: ${status}`).sort()).toEqual(['Drain the node.: resolved', 'null: open']);
+  expect(threads.map(({ quote, status }) => `${quote}: ${status}`).sort()).toEqual([
+    'Drain the node.: resolved',
+    'null: open',
+  ]);
   expect(sections.map(({ status }) => status)).toEqual(['pending', 'approved', 'approved', 'pending', 'rejected']);
 
-  sandbox.write('plan.md', sandbox.read('plan.md').replace('First.', 'Changed.').replace('Second.', 'Second thoughts.'));
+  sandbox.write(
+    'plan.md',
+    sandbox.read('plan.md').replace('First.', 'Changed.').replace('Second.', 'Second thoughts.'),
+  );
   await expect(page.getByRole('img', { name: 'Notes: approved' })).toHaveCount(0);
   await expect(page.getByRole('img', { name: 'Steps: approved' })).toBeVisible();
   await press('s');
-  await expect(since(page)).toContainText(/Sections that you rejected.*Changed.*Second thoughts\..*Changes that nobody asked for.*First.*Changed/s);
+  await expect(since(page)).toContainText(
+    /Sections that you rejected.*Changed.*Second thoughts\..*Changes that nobody asked for.*First.*Changed/s,
+  );
 });
 
 test('a comment changes no byte, and a suggestion only its own', async ({ sandbox, open }) => {
@@ -138,14 +168,27 @@ test('copying a selection is left to the browser', async ({ sandbox, open, conte
   await expect(field(page)).toHaveCount(0);
 });
 
-test('of many threads only those near the screen are drawn, level with their text or in a drawer', async ({ sandbox, open }) => {
-  const paragraphs = Array.from({ length: 200 }, (_, n) => `Item ${n} here. ${'Some more words follow it. '.repeat(16)}`);
+test('of many threads only those near the screen are drawn, level with their text or in a drawer', async ({
+  sandbox,
+  open,
+}) => {
+  const paragraphs = Array.from(
+    { length: 200 },
+    (_, n) => `Item ${n} here. ${'Some more words follow it. '.repeat(16)}`,
+  );
   const plan = `# Plan\n\n${paragraphs.join('\n\n')}`;
   const path = sandbox.write('plan.md', plan);
   const client = await WirePage.open(sandbox, 'plan.md');
   const commentOn = (quote: string, saying: string) => {
     const range = { start: plan.indexOf(quote), end: plan.indexOf(quote) + quote.length };
-    return client.act(path, { type: 'comment', target: { type: 'source', range }, comment: saying, tag: 'nitpick', suggestion: null, draft: null });
+    return client.act(path, {
+      type: 'comment',
+      target: { type: 'source', range },
+      comment: saying,
+      tag: 'nitpick',
+      suggestion: null,
+      draft: null,
+    });
   };
   for (let n = 0; n < 200; n++) await commentOn(`Item ${n} here`, `Note ${n}.`);
   for (let n = 0; n < 15; n++) await commentOn('Item 0 here', `Crowd ${n}.`);
@@ -156,10 +199,14 @@ test('of many threads only those near the screen are drawn, level with their tex
   await text(page).getByText('Item 1 here').click();
   const paragraph = text(page).getByText('Item 150 here');
   await paragraph.evaluate((element) => element.scrollIntoView({ block: 'center' }));
-  const distance = async () => Math.abs((await card(page, 'Note 150.').boundingBox())!.y - (await paragraph.boundingBox())!.y);
+  const distance = async () =>
+    Math.abs((await card(page, 'Note 150.').boundingBox())!.y - (await paragraph.boundingBox())!.y);
   await expect.poll(distance).toBeLessThan(16);
   expect(await card(page, 'Note').count()).toBeLessThan(30);
-  sandbox.write('plan.md', `${'Inserted above.\n\n'.repeat(50)}${plan.replace('Item 150 here.', 'Item 150 here, edited.')}`);
+  sandbox.write(
+    'plan.md',
+    `${'Inserted above.\n\n'.repeat(50)}${plan.replace('Item 150 here.', 'Item 150 here, edited.')}`,
+  );
   await expect(paragraph).toContainText('edited');
   await expect.poll(distance).toBeLessThan(16);
 

@@ -1,6 +1,19 @@
 import { rmSync } from 'node:fs';
 import { expect, test, WirePage } from '../support';
-import { button, card, comment, field, giveVerdict, mainAction, PLAN, rail, ready, select, startComment, text } from './page';
+import {
+  button,
+  card,
+  comment,
+  field,
+  giveVerdict,
+  mainAction,
+  PLAN,
+  rail,
+  ready,
+  select,
+  startComment,
+  text,
+} from './page';
 
 test('half a comment survives a rewrite, a deletion, another tab and a reload', async ({ sandbox, open }) => {
   const path = sandbox.write('plan.md', PLAN);
@@ -37,12 +50,18 @@ test('half a comment survives a rewrite, a deletion, another tab and a reload', 
   expect((await sandbox.feedback('plan.md')).threads).toMatchObject([{}, { quote: 'three times', anchor: 'intact' }]);
 });
 
-test("an input method's keys send nothing, discard nothing and fire no shortcut", async ({ sandbox, open, context }) => {
+test("an input method's keys send nothing, discard nothing and fire no shortcut", async ({
+  sandbox,
+  open,
+  context,
+}) => {
   sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
   const browser = await context.newCDPSession(page);
-  const compose = (text: string) => browser.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
-  const press = (key: string, modifiers = 0) => browser.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, modifiers, windowsVirtualKeyCode: 229 });
+  const compose = (text: string) =>
+    browser.send('Input.imeSetComposition', { text, selectionStart: text.length, selectionEnd: text.length });
+  const press = (key: string, modifiers = 0) =>
+    browser.send('Input.dispatchKeyEvent', { type: 'rawKeyDown', key, modifiers, windowsVirtualKeyCode: 229 });
   await select(page, 'three times');
   await startComment(page, '');
 
@@ -78,7 +97,9 @@ test('what is sent while the hub is away can be copied, and arrives once', async
   const unsent = other.getByRole('group', { name: 'Unsent' });
   await expect(unsent).toContainText('2 waiting to be sent');
   await button(unsent, 'Copy').click();
-  await expect.poll(() => other.evaluate(() => navigator.clipboard.readText())).toMatch(/> three times\nWritten in the dark\.[^]*Fine otherwise\./);
+  await expect
+    .poll(() => other.evaluate(() => navigator.clipboard.readText()))
+    .toMatch(/> three times\nWritten in the dark\.[^]*Fine otherwise\./);
 
   await sandbox.startHub();
   for (const window of [page, other]) {
@@ -114,7 +135,10 @@ test('commenting works without what browsers keep from plain HTTP', async ({ san
   });
   sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
-  expect(await page.evaluate(() => [typeof crypto.randomUUID, typeof navigator.clipboard])).toEqual(['undefined', 'undefined']);
+  expect(await page.evaluate(() => [typeof crypto.randomUUID, typeof navigator.clipboard])).toEqual([
+    'undefined',
+    'undefined',
+  ]);
   await select(page, 'three times');
   await startComment(page, 'From the tablet.');
   await button(rail(page), 'Comment').click();

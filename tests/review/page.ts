@@ -5,7 +5,8 @@ export const text = (page: Page) => page.locator('#document');
 export const rail = (page: Page) => page.getByRole('complementary', { name: 'Comments' });
 export const card = (page: Page, saying: string) => rail(page).locator('[data-thread]', { hasText: saying });
 export const field = (page: Page, name = 'Comment') => page.getByRole('textbox', { name, exact: true });
-export const button = (within: Pick<Page, 'getByRole'>, name: string) => within.getByRole('button', { name, exact: true });
+export const button = (within: Pick<Page, 'getByRole'>, name: string) =>
+  within.getByRole('button', { name, exact: true });
 export const mainAction = (page: Page) => page.locator('#main-action');
 export const since = (page: Page) => page.getByRole('region', { name: 'Since your review' });
 
@@ -22,7 +23,8 @@ export async function select(page: Page, from: string, { to = from, nth = 0 } = 
   await text(page).evaluate(
     (root, { from, to, nth }) => {
       const nodes: Text[] = [];
-      for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT); walker.nextNode(); ) nodes.push(walker.currentNode as Text);
+      for (const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT); walker.nextNode();)
+        nodes.push(walker.currentNode as Text);
       const all = nodes.map(({ data }) => data).join('');
       let start = -1;
       for (let seen = 0; seen <= nth; seen++) start = all.indexOf(from, start + 1);

@@ -1,7 +1,21 @@
 import { Agent, expect, expectAccessible, test } from '../support';
-import { button, card, comment, giveVerdict, mainAction, PLAN, ready, select, since, startComment, suggest, text } from './page';
+import {
+  button,
+  card,
+  comment,
+  giveVerdict,
+  mainAction,
+  PLAN,
+  ready,
+  select,
+  since,
+  startComment,
+  suggest,
+  text,
+} from './page';
 
-const review = (agent: Agent, seconds: number, note?: string) => agent.call('review_markdown', { path: 'plan.md', wait_seconds: seconds, note });
+const review = (agent: Agent, seconds: number, note?: string) =>
+  agent.call('review_markdown', { path: 'plan.md', wait_seconds: seconds, note });
 
 test('three rounds with the hub killed on the way lose nothing, and end approved', async ({ sandbox, open, agent }) => {
   const edit = (from: string, to: string) => sandbox.write('plan.md', sandbox.read('plan.md').replace(from, to));
@@ -24,8 +38,18 @@ test('three rounds with the hub killed on the way lose nothing, and end approved
   edit('three times', 'five times');
   edit('maybe cron? unsure\n\n', '');
   edit('staging first', 'production first');
-  await agent.call('reply_to_comment', { path: 'plan.md', thread_id: retries!.id, reply_text: 'Raised it.', addressed: true });
-  await agent.call('reply_to_comment', { path: 'plan.md', thread_id: storage!.id, reply_text: 'Made it longer.', addressed: true });
+  await agent.call('reply_to_comment', {
+    path: 'plan.md',
+    thread_id: retries!.id,
+    reply_text: 'Raised it.',
+    addressed: true,
+  });
+  await agent.call('reply_to_comment', {
+    path: 'plan.md',
+    thread_id: storage!.id,
+    reply_text: 'Made it longer.',
+    addressed: true,
+  });
   verdict = review(agent, 60);
 
   await expect(item('Why so short?')).toContainText('Claimed addressed, but untouched');
@@ -63,7 +87,9 @@ test('three rounds with the hub killed on the way lose nothing, and end approved
   await expect(since(page)).toContainText('1 of 1 resolved');
   expect((await sandbox.run(['check', 'plan.md'])).code).toBe(1);
   await button(since(page), 'Log').click();
-  await expect(page.getByRole('dialog')).toContainText(/opened round 3[^]*requested changes in round 2[^]*Raised it\.[^]*Nearly there\./);
+  await expect(page.getByRole('dialog')).toContainText(
+    /opened round 3[^]*requested changes in round 2[^]*Raised it\.[^]*Nearly there\./,
+  );
   await page.keyboard.press('Escape');
   await giveVerdict(page, 'Approve');
 
@@ -88,11 +114,17 @@ test('a verdict waits for an agent that has left, and says so', async ({ sandbox
   await expect(mainAction(page)).toContainText('Delivered');
 });
 
-test('an approval outlives a cancelled wait, and carries comments, even unfinished ones', async ({ sandbox, open, agent }) => {
+test('an approval outlives a cancelled wait, and carries comments, even unfinished ones', async ({
+  sandbox,
+  open,
+  agent,
+}) => {
   sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
   const cancel = new AbortController();
-  const cancelled = agent.call('review_markdown', { path: 'plan.md' }, { signal: cancel.signal }).catch(() => 'cancelled');
+  const cancelled = agent
+    .call('review_markdown', { path: 'plan.md' }, { signal: cancel.signal })
+    .catch(() => 'cancelled');
   await expect(mainAction(page)).toContainText('agent waiting');
   await comment(page, 'three times', 'Fine, but log each.');
   await select(page, 'Redis');
@@ -113,7 +145,9 @@ test('an approval covers the text that was read, never a later one', async ({ sa
   await expect(page.getByRole('dialog')).toContainText('The file has changed');
   await button(page.getByRole('dialog'), 'Approve').click();
 
-  await expect.poll(async () => (await sandbox.feedback('plan.md')).round).toMatchObject({ status: 'approved', stale: true });
+  await expect
+    .poll(async () => (await sandbox.feedback('plan.md')).round)
+    .toMatchObject({ status: 'approved', stale: true });
   expect((await sandbox.run(['check', 'plan.md'])).code).toBe(1);
   await expect(button(mainAction(page), 'Approve')).toBeVisible();
   sandbox.write('plan.md', PLAN);
@@ -134,4 +168,36 @@ test('dismissing ends the round and archives its threads', async ({ sandbox, ope
   await expect(card(page, 'Too low.')).toHaveCount(0);
   await page.getByLabel('Show comments').selectOption('archived');
   await expect(card(page, 'Too low.')).toContainText('three times');
+});
+
+test('a later round folds a long plan to its changes, and the reader can go back to their place', async ({
+  sandbox,
+  open,
+  agent,
+}) => {
+  const parts = Array.from(
+    { length: 40 },
+    (_, n) => `## Part ${n}\n\nStep ${n} comes next. ${'It takes a while. '.repeat(20)}`,
+  );
+  const plan = `# Plan\n\n${parts.join('\n\n')}\n`;
+  sandbox.write('plan.md', plan);
+  const page = await ready(open('plan.md'));
+  const step = (n: number) => text(page).getByText(`Step ${n} comes`);
+  await giveVerdict(page, 'Approve');
+  await expect(mainAction(page)).toContainText('Saved');
+  await page.getByRole('treeitem', { name: 'Part 30' }).click();
+  await expect(step(30)).toBeInViewport();
+
+  sandbox.write('plan.md', plan.replace('Step 20 comes next', 'Step 20 comes last'));
+  await review(agent, 1);
+  await expect(since(page).locator('ins')).toBeInViewport();
+  await expect(button(page, 'Unchanged, with 20 more sections')).toBeVisible();
+  await expect(step(20)).toBeInViewport();
+  await expect(step(30)).toBeHidden();
+
+  await button(page, 'Back to where you were').click();
+  await expect(step(30)).toBeInViewport();
+  await page.reload();
+  await expect(since(page)).toContainText('21 unchanged or approved sections folded');
+  await expect(step(30)).toBeInViewport();
 });

@@ -1,7 +1,11 @@
 import { expect, expectAccessible, test } from '../support';
 import { button, card, field, highlighted, PLAN, ready, text } from './page';
 
-test('some tracked changes are accepted and the rest rejected, to the exact bytes', async ({ sandbox, open, agent }) => {
+test('some tracked changes are accepted and the rest rejected, to the exact bytes', async ({
+  sandbox,
+  open,
+  agent,
+}) => {
   const plan = PLAN.replaceAll('\n', '\r\n');
   const edits = [
     ['three times', 'five times'],
@@ -14,7 +18,10 @@ test('some tracked changes are accepted and the rest rejected, to the exact byte
   sandbox.write('plan.md', plan);
   const page = await ready(open('plan.md'));
   const bar = page.getByRole('group', { name: 'Tracked changes' });
-  await agent.call('replace_multiple', { path: 'plan.md', edits: edits.map(([search, replace]) => ({ search, replace })) });
+  await agent.call('replace_multiple', {
+    path: 'plan.md',
+    edits: edits.map(([search, replace]) => ({ search, replace })),
+  });
   await expect(bar).toContainText('6 tracked changes');
   const marked = sandbox.read('plan.md');
 
@@ -44,12 +51,21 @@ test('some tracked changes are accepted and the rest rejected, to the exact byte
   await expect(bar).toBeHidden();
   expect(sandbox.read('plan.md')).toBe(plan.replace('three', 'five').replace('Redis', 'Valkey').replace('hour', 'day'));
   const { decisions } = await sandbox.feedback('plan.md');
-  expect(decisions.map(({ kind }) => kind).sort()).toEqual([...Array(3).fill('accepted'), ...Array(3).fill('rejected')]);
+  expect(decisions.map(({ kind }) => kind).sort()).toEqual([
+    ...Array(3).fill('accepted'),
+    ...Array(3).fill('rejected'),
+  ]);
 });
 
 test('a thread in the file is shown, and is answered and resolved there', async ({ sandbox, open }) => {
-  const payload = { resolved: false, thread: [{ author: 'Reviewer', ts: '2026-05-01T09:30:00.000Z', text: 'Why not more?' }] };
-  sandbox.write('plan.md', `<!--c:k7q2s-->Retry **three** times<!--c:k7q2e--> at most.\n\n<!--c:k7q2 ${JSON.stringify(payload)}-->\n`);
+  const payload = {
+    resolved: false,
+    thread: [{ author: 'Reviewer', ts: '2026-05-01T09:30:00.000Z', text: 'Why not more?' }],
+  };
+  sandbox.write(
+    'plan.md',
+    `<!--c:k7q2s-->Retry **three** times<!--c:k7q2e--> at most.\n\n<!--c:k7q2 ${JSON.stringify(payload)}-->\n`,
+  );
   const page = await ready(open('plan.md'));
   await expect(card(page, 'Why not more?')).toContainText('In the file');
   await expect.poll(() => highlighted(page)).toBe('Retrythreetimes');
@@ -73,7 +89,13 @@ test('a sidecar written for another text shows its threads and warns', async ({ 
     range: { start: 0, end: 5 },
     quote: { exact: 'Redis', prefix: 'live in ', suffix: ' for one' },
   };
-  const sidecar = { version: 1, schema_version: 2, source: 'plan.md', source_hash: `sha256:${'0'.repeat(64)}`, annotations: [annotation] };
+  const sidecar = {
+    version: 1,
+    schema_version: 2,
+    source: 'plan.md',
+    source_hash: `sha256:${'0'.repeat(64)}`,
+    annotations: [annotation],
+  };
   sandbox.write('plan.annotations.yaml', JSON.stringify(sidecar));
   const page = await ready(open('plan.md'));
 

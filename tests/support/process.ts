@@ -46,7 +46,10 @@ export function isAlive(pid: number): boolean {
   try {
     process.kill(pid, 0);
     // In a container, nothing may reap a daemon that has exited. Its files close with its last thread.
-    return process.platform !== 'linux' || !/^State:\s+Z[^]*^Threads:\s+1$/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+    return (
+      process.platform !== 'linux' ||
+      !/^State:\s+Z[^]*^Threads:\s+1$/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'))
+    );
   } catch {
     return false;
   }

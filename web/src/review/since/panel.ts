@@ -4,6 +4,7 @@ import { documentView } from '../../session/stage';
 import { status } from '../../session/state';
 import { load, save } from '../../session/storage';
 import { toast } from '../../session/toasts';
+import type { Place } from '../../view';
 import { path } from '../actions';
 
 /** There is a verdict to look back on, and something has happened since. */
@@ -44,8 +45,14 @@ watch(
     setOpen(true);
     if (document.activeElement?.matches('textarea, dialog *')) return;
     const place = scrollY > innerHeight ? documentView.place() : null;
-    if (place) toast('The agent asks for another look', { label: 'Back to where you were', run: () => documentView.restore(place) });
+    if (place) toast('The agent asks for another look', { label: 'Back to where you were', run: () => goBack(place) });
     sinceWantsFocus.value = true;
   },
   { immediate: true },
 );
+
+/** Only going to the block opens a fold over it. */
+function goBack(place: Place): void {
+  documentView.scrollToBlock(place.block);
+  documentView.restore(place);
+}
