@@ -1,5 +1,6 @@
+import type { Route } from "@playwright/test";
 import { expect, test } from "../support";
-import { longPlan, shellLoaded, tab } from "./page";
+import { longPlan, shellLoaded, tab, text } from "./page";
 
 test("a plain document loads under 100 KB of assets, and the shell's arrival moves nothing", async ({ sandbox, open }) => {
   sandbox.write("plan.md", longPlan("Alpha"));
@@ -29,4 +30,17 @@ test("diagrams and formulas of a tab that is not on screen are checked for the a
   const problems = async () => (await sandbox.feedback("other.md")).problems.map(({ kind }) => kind).sort();
   await expect.poll(problems).toEqual(["invalid_diagram", "invalid_maths"]);
   await expect(tab(page, "plan.md")).toHaveAttribute("aria-selected", "true");
+});
+
+test("a page whose hub dies before the shell has loaded keeps its text, and recovers", async ({ sandbox, open, page }) => {
+  sandbox.write("plan.md", "# Plan\n");
+  const requested = new Promise<Route>((resolve) => page.route("**/assets/shell-*.js", resolve, { times: 1 }));
+  await open("plan.md");
+  const route = await requested;
+  await sandbox.killHub();
+  await route.abort();
+  await expect(text(page)).toHaveText("Plan");
+
+  await sandbox.startHub();
+  await shellLoaded(page);
 });

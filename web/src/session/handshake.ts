@@ -41,7 +41,7 @@ export async function openSocket(receive: Receiver): Promise<OpenSocket> {
   servedChallenge = undefined;
 
   const code = entryCode;
-  for (const secret of [code, load<string>(localStorage, KEY) ?? lastKey]) {
+  for (const secret of secrets(code)) {
     const opened = secret && (await connect(challenge, secret, secret === code, receive));
     if (!opened) continue;
     entryCode = undefined;
@@ -52,6 +52,12 @@ export async function openSocket(receive: Receiver): Promise<OpenSocket> {
   throw (await fetchChallenge()) === challenge ? new NoAccess() : new Error('The hub has restarted');
 }
 
+/** Storage is slow to open, so it is asked only if the code does not do. */
+function* secrets(code: string | undefined): Generator<string | undefined> {
+  yield code;
+  yield load<string>(localStorage, KEY) ?? lastKey;
+}
+
 /** Keeps the code out of the address bar, and so out of bookmarks and shared screens. */
 function takeEntryCode(): void {
   const fragment = new URLSearchParams(location.hash.slice(1));
@@ -59,7 +65,8 @@ function takeEntryCode(): void {
   entryCode = fragment.get('code') ?? undefined;
   fragment.delete('code');
   const rest = fragment.toString();
-  history.replaceState(history.state, '', rest ? `#${rest}` : location.pathname);
+  // Once the socket is on its way.
+  queueMicrotask(() => history.replaceState(history.state, '', rest ? `#${rest}` : location.pathname));
 }
 
 async function fetchChallenge(): Promise<string> {

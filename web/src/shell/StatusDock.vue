@@ -71,6 +71,13 @@ function act({ id, action }: Toast): void {
   pointer-events: none;
 }
 
+/* Where the rail pushes the sheet off centre, the dock follows the sheet. */
+@media (width >= 65rem) {
+  .dock {
+    margin-right: max(0px, var(--sheet-width) + 2 * var(--rail-width) - 100%);
+  }
+}
+
 .dock-bar {
   display: flex;
   flex-wrap: wrap;

@@ -74,6 +74,13 @@ function advance(): void {
   }
 }
 
+/* Clear of the change bar. */
+@media (width < 65rem) {
+  .welcome {
+    margin-bottom: 3rem;
+  }
+}
+
 .welcome-actions {
   display: flex;
   align-items: center;
