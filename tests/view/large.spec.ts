@@ -1,6 +1,7 @@
 import type { Page } from "@playwright/test";
+import { shellLoaded } from "../shell/page";
 import { expect, test } from "../support";
-import { fence, frames, keysWork, plan, readAt, sheet, tallDiagram, times, topOf, watchDrift, words } from "./reading";
+import { fence, frames, plan, readAt, sheet, tallDiagram, times, topOf, watchDrift, words } from "./reading";
 
 const laidOut = (page: Page, selector: string) =>
   sheet(page).locator(selector).evaluateAll((all) => all.filter((one) => one.checkVisibility({ contentVisibilityAuto: true })).length);
@@ -8,7 +9,7 @@ const laidOut = (page: Page, selector: string) =>
 test("a megabyte is laid out only near the screen, yet find and the reader's place reach all of it", async ({ sandbox, open }) => {
   sandbox.write("plan.md", plan(3000));
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   await expect(sheet(page).locator("h2")).toHaveCount(3000);
   expect(await laidOut(page, "p")).toBeLessThan(100);
 
@@ -63,7 +64,7 @@ test("an enormous line is laid out in runs that keep its text", async ({ sandbox
 test("only the diagrams near the screen are drawn, until the document is printed", async ({ sandbox, open }) => {
   sandbox.write("plan.md", times(30, (n) => tallDiagram(4).replace("Stage 1", `Figure ${n}`), "\n\n"));
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   const pictures = sheet(page).locator(".picture svg");
   await expect(pictures.first()).toBeVisible();
   expect(await pictures.count()).toBeLessThan(15);

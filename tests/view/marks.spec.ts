@@ -1,5 +1,6 @@
+import { shellLoaded } from "../shell/page";
 import { expect, test } from "../support";
-import { fence, highlighted, keysWork, plan, sheet, words } from "./reading";
+import { fence, highlighted, plan, sheet, words } from "./reading";
 
 test("marks cover just the changed words, also beside formulas, in coloured code and in Chinese", async ({ sandbox, open }) => {
   const before = [
@@ -13,7 +14,7 @@ test("marks cover just the changed words, also beside formulas, in coloured code
   ].join("\n\n");
   sandbox.write("plan.md", before);
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   const edits = { slow: "fast", twice: "once", cold: "warm", "10": "25", 停机: "审批", "needless ": "", "a.md": "b.md", "this\nline ": "this line\n" };
   sandbox.write("plan.md", Object.entries(edits).reduce((text, [old, fresh]) => text.replace(old, fresh), before));
 
@@ -36,7 +37,7 @@ test("n, N and the ticks lead to each change, even in a closed details", async (
   const moved = "This paragraph travels a long way down the plan, unchanged.";
   sandbox.write("plan.md", plan(60, { 10: moved, 30: details("old") }));
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   sandbox.write("plan.md", plan(60, { 20: "A new thought.", 30: details("new"), 50: moved }));
   await expect(page.locator(".tick.change")).toHaveCount(3);
 
@@ -54,7 +55,7 @@ test("n, N and the ticks lead to each change, even in a closed details", async (
 test("j and k move the focus from block to block", async ({ sandbox, open }) => {
   sandbox.write("plan.md", plan(30));
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   for (const key of `${"j".repeat(22)}k`) await page.keyboard.press(key);
   await expect(page.locator(":focus")).toContainText("Paragraph 10 begins");
   await expect(page.locator(":focus")).toBeInViewport({ ratio: 1 });

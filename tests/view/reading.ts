@@ -94,12 +94,6 @@ export const highlighted = (page: Page, layer: string) =>
 
 export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 
-/** The keys belong to the shell, which loads after the first paint. */
-export async function keysWork(page: Page) {
-  await expect(page.getByRole("tab", { selected: true })).toBeVisible();
-  await expect(sheet(page)).not.toBeEmpty();
-}
-
 export function png(width: number, height: number) {
   const word = (value: number) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
   const chunk = (type: string, data: Buffer) => {

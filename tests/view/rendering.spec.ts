@@ -1,7 +1,8 @@
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { shellLoaded } from "../shell/page";
 import { expect, expectAccessible, test } from "../support";
-import { clipboard, fence, keysWork, plan, png, select, sheet, tallDiagram, WIDE_TABLE, words } from "./reading";
+import { clipboard, fence, plan, png, select, sheet, tallDiagram, WIDE_TABLE, words } from "./reading";
 
 const GANTT = fence("mermaid", "gantt\n  dateFormat YYYY-MM-DD\n  section Build\n  Design :a, 2027-01-01, 30d\n  Ship :after a, 20d");
 
@@ -76,7 +77,7 @@ test("links lead to a sibling's heading, and to a footnote and back", async ({ s
   sandbox.write("my plans/調査.md", plan(40, { 20: "## 結果" }));
   sandbox.write("my plans/計画.md", `[notes](調査.md#結果) and a claim[^why].\n\n${plan(30)}\n[^why]: Because.\n`);
   const page = await open("my plans/計画.md");
-  await keysWork(page);
+  await shellLoaded(page);
 
   await sheet(page).locator(".footnote-ref a").click();
   await expect(words(page, "Because.")).toBeInViewport();
@@ -153,7 +154,7 @@ test("a rich document with change marks is accessible in both themes", async ({ 
   const text = ["# Plan", "Keep all these words[^1].", "- [x] done\n- [ ] to do", code, WIDE_TABLE, tallDiagram(1), "$$x^2$$", ...alerts, "[^1]: Note."];
   sandbox.write("plan.md", text.join("\n\n"));
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   sandbox.write("plan.md", text.join("\n\n").replace("all these", "these"));
   await expect(sheet(page).getByRole("img", { name: /Deleted: all/ })).toBeAttached();
   await expect(sheet(page).locator(".picture svg")).toBeAttached();

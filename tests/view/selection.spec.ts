@@ -1,5 +1,6 @@
+import { shellLoaded } from "../shell/page";
 import { expect, test } from "../support";
-import { fence, highlighted, keysWork, select, sheet } from "./reading";
+import { fence, highlighted, select, sheet } from "./reading";
 
 const TEXT = [
   "Call **`sync`** &amp; [wait](x.md) 🚀 twice",
@@ -20,7 +21,7 @@ const SELECTIONS = [
 test("a selection maps to its exact source, and the same characters are highlighted after a reload", async ({ sandbox, open }) => {
   sandbox.write("plan.md", TEXT);
   const page = await open("plan.md");
-  await keysWork(page);
+  await shellLoaded(page);
   await expect(sheet(page).locator(".katex")).toBeVisible();
   await expect(sheet(page).locator(".hljs-keyword")).toBeVisible();
 

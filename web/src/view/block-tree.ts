@@ -55,6 +55,8 @@ export type TreeNode = Entry | Group;
 export class BlockTree {
   readonly root: Group;
   entries: Entry[] = [];
+  /** Changes whenever indices do. */
+  version = 0;
   private readonly byId = new Map<BlockId, Entry>();
   /** Groups with children that are not in the DOM yet. */
   private readonly unfilled = new Set<Group>();
@@ -102,6 +104,7 @@ export class BlockTree {
     }
     for (const entry of inserted) this.byId.set(entry.id, entry);
     this.entries = spliced(this.entries, at, remove, inserted);
+    this.version++;
     return removed;
   }
 
@@ -109,6 +112,7 @@ export class BlockTree {
     this.root.element.replaceChildren();
     Object.assign(this.root, { children: [], count: 0, weight: 0, height: 0 });
     this.entries = [];
+    this.version++;
     this.byId.clear();
     this.unfilled.clear();
     this.resized.clear();

@@ -13,6 +13,7 @@ export interface Stretch<Item> {
 export class SpanIndex<Item extends { span: Span }> {
   private readonly within = new Map<BlockId, Item[]>();
   private readonly across: Item[] = [];
+  private located?: { version: number; extents: Extent<Item>[] };
 
   constructor(
     private readonly tree: BlockTree,
@@ -27,10 +28,7 @@ export class SpanIndex<Item extends { span: Span }> {
 
   in(entry: Entry): Stretch<Item>[] {
     const index = this.across.length > 0 ? this.tree.indexOf(entry) : 0;
-    const crossing = this.across.filter(({ span }) => {
-      const [first, last] = [this.tree.get(span.start.block), this.tree.get(span.end.block)];
-      return first && last && this.tree.indexOf(first) <= index && index <= this.tree.indexOf(last);
-    });
+    const crossing = this.extents().filter(({ first, last }) => first <= index && index <= last).map(({ item }) => item);
     return crossing.concat(this.within.get(entry.id) ?? []).map((item) => ({
       item,
       from: item.span.start.block === entry.id ? item.span.start.offset : 0,
@@ -53,6 +51,25 @@ export class SpanIndex<Item extends { span: Span }> {
     });
     return hits.sort((a, b) => a.to - a.from - (b.to - b.from)).map(({ item }) => item);
   }
+
+  private extents(): Extent<Item>[] {
+    const { tree } = this;
+    if (this.located?.version !== tree.version) {
+      const extents = this.across.flatMap((item) => {
+        const [first, last] = [tree.get(item.span.start.block), tree.get(item.span.end.block)];
+        return first && last ? [{ item, first: tree.indexOf(first), last: tree.indexOf(last) }] : [];
+      });
+      this.located = { version: tree.version, extents };
+    }
+    return this.located.extents;
+  }
+}
+
+/** The indices of the blocks where an item starts and ends. */
+interface Extent<Item> {
+  item: Item;
+  first: number;
+  last: number;
 }
 
 /**

@@ -1,4 +1,3 @@
-import type { Span } from '../wire';
 import { buildBlock } from './block-element';
 import { BlockText } from './block-text';
 import { BlockTree, type Entry } from './block-tree';
@@ -62,13 +61,10 @@ export class Parts implements Host {
       unfold: (entry) => this.unfold(entry),
       focused: (block) => this.events.emit('focusedBlock', block),
     });
-    this.ticks = new Ticks(
-      () => ({
-        change: this.marks.visible.map(({ span }) => ({ span, go: () => this.navigation.toPoint(span.start) })),
-        comment: this.commentTicks.map(({ id, span }) => ({ span, go: () => this.events.emit('commentTick', id) })),
-      }),
-      (span) => this.pageTop(span),
-    );
+    this.ticks = new Ticks(tree, this.screen, () => ({
+      change: this.marks.visible.map(({ span }) => ({ span, go: () => this.navigation.toPoint(span.start) })),
+      comment: this.commentTicks.map(({ id, span }) => ({ span, go: () => this.events.emit('commentTick', id) })),
+    }));
     new MutationObserver(() => this.enhanceAgain()).observe(document.documentElement, { attributeFilter: ['data-theme'] });
     addEventListener('beforeprint', () => this.enhanceAll());
   }
@@ -147,12 +143,5 @@ export class Parts implements Host {
     this.marks.paint();
     for (const layer of this.layers.values()) layer.paint(this.screen.near);
     this.events.emitChanged('topBlock', this.screen.topBlock()?.id ?? null);
-  }
-
-  /** Folded text has a place too: where its fold is. */
-  private pageTop({ start }: Span): number | null {
-    const entry = this.tree.get(start.block);
-    const origin = this.tree.root.element.getBoundingClientRect().top + scrollY;
-    return entry ? origin + this.screen.estimateTop(entry, start.offset) : null;
   }
 }

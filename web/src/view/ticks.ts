@@ -1,5 +1,7 @@
 import type { Span } from '../wire';
+import type { BlockTree, Entry } from './block-tree';
 import { create } from './dom';
+import type { Screen } from './screen';
 
 export interface Tick {
   span: Span;
@@ -13,9 +15,9 @@ export class Ticks {
   private timer = 0;
 
   constructor(
+    private readonly tree: BlockTree,
+    private readonly screen: Screen,
     private readonly ticks: () => Record<'change' | 'comment', Tick[]>,
-    /** From the top of the page. */
-    private readonly topOf: (span: Span) => number | null,
   ) {
     this.strip.setAttribute('aria-hidden', 'true');
     document.body.append(this.strip);
@@ -31,12 +33,11 @@ export class Ticks {
 
   private draw(): void {
     const pageHeight = document.documentElement.scrollHeight;
+    const origin = this.tree.root.element.getBoundingClientRect().top + scrollY;
     const drawn = new Map<string, HTMLElement>();
     for (const [kind, ticks] of Object.entries(this.ticks())) {
-      const stride = Math.ceil(ticks.length / MOST_MEASURED);
-      for (const tick of ticks.filter((_, index) => index % stride === 0)) {
-        const top = this.topOf(tick.span);
-        if (top === null) continue;
+      for (const [entry, tick] of this.thinned(ticks)) {
+        const top = origin + this.screen.estimateTop(entry, tick.span.start.offset);
         const row = Math.floor((ROWS * top) / pageHeight);
         const key = `${kind} ${row}`;
         if (drawn.has(key)) continue;
@@ -49,8 +50,19 @@ export class Ticks {
     if ([...drawn.keys()].join() !== [...this.drawn.keys()].join()) this.strip.replaceChildren(...drawn.values());
     this.drawn = drawn;
   }
+
+  /** Of very many ticks, one for each stretch of blocks: the rest would land on the same rows. */
+  private thinned(ticks: Tick[]): Iterable<[Entry, Tick]> {
+    const kept = new Map<number, [Entry, Tick]>();
+    ticks.forEach((tick, at) => {
+      const entry = this.tree.get(tick.span.start.block);
+      if (!entry) return;
+      const stretch = ticks.length > ROWS ? Math.floor((ROWS * this.tree.indexOf(entry)) / this.tree.entries.length) : at;
+      if (!kept.has(stretch)) kept.set(stretch, [entry, tick]);
+    });
+    return kept.values();
+  }
 }
 
 const DELAY_MS = 150;
 const ROWS = 200;
-const MOST_MEASURED = 1000;

@@ -1,6 +1,7 @@
 import { scrollsSideways } from '../block-element';
 import { create } from '../dom';
 import { type Picture, showPicture } from './picture';
+import '../styles/zoom.css';
 
 /** Fills the window with a diagram. The wheel with Ctrl, `+` and `-` zoom; dragging and the arrows pan. */
 export function openZoom(picture: Picture): void {
