@@ -1,6 +1,6 @@
 /** What makes web-dist small, quick to load, and the same on every machine. */
 import { readdirSync, readFileSync } from 'node:fs';
-import { gzipSync } from 'fflate';
+import { gzip } from 'pako';
 import { build, type Plugin, type Rolldown } from 'vite';
 
 /** KaTeX lists each font in three formats, and every supported browser takes the first. */
@@ -55,7 +55,7 @@ export function gzipAssets(): Plugin {
       handler(_options, bundle) {
         for (const [name, file] of Object.entries(bundle)) {
           if (!/\.(m?js|css)$/.test(name)) continue;
-          const source = gzipSync(Buffer.from(file.type === 'chunk' ? file.code : file.source), { level: 9, mtime: 0 });
+          const source = gzip(Buffer.from(file.type === 'chunk' ? file.code : file.source), { level: 9, memLevel: 9 });
           delete bundle[name];
           this.emitFile({ type: 'asset', fileName: `${name}.gz`, source });
         }

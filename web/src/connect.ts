@@ -29,6 +29,8 @@ const link: HubLink = {
 
 window.hubLink = link;
 void stayConnected();
+// Opening the browser's storage takes a few milliseconds, best spent while the socket connects.
+placeIn('');
 
 async function stayConnected(): Promise<never> {
   for (;;) {

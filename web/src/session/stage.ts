@@ -2,7 +2,7 @@
 import { createDocumentView } from '../view';
 import type { BlockId, View } from '../wire';
 import { hubLink, send, type HubEvent } from './connection';
-import { announce } from './events';
+import { announce, nextPaint } from './events';
 import { keepPlace, placeIn } from './places';
 import { save } from './storage';
 import { setTheme } from './theme';
@@ -13,6 +13,8 @@ let shown: View | null = null;
 let serial = 0;
 /** False while the text on screen is still that of the file before. */
 let painted = false;
+/** What came after a document's first screen, until that screen is painted. */
+let held: HubEvent[] | undefined;
 
 /** Replaces what is on screen. `near` names the block to send first, if not the reader's place. */
 export function show(view: View | null, near?: BlockId): void {
@@ -35,10 +37,12 @@ export function rememberPlace(): void {
 }
 
 export function receive(event: HubEvent): void {
+  if (held) return void held.push(event);
   switch (event.type) {
     case 'patch':
       if (event.patch.serial !== serial) return;
       documentView.apply(event.patch);
+      if (!painted && !event.patch.complete) void holdUntilPainted();
       painted = true;
       break;
     case 'overlay':
@@ -66,6 +70,13 @@ export function receive(event: HubEvent): void {
       break;
   }
   announce(event);
+}
+
+async function holdUntilPainted(): Promise<void> {
+  const events: HubEvent[] = (held = []);
+  await nextPaint();
+  held = undefined;
+  events.forEach(receive);
 }
 
 function awaitView(view: View | null): void {
