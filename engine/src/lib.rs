@@ -6,5 +6,6 @@ pub mod compare;
 pub mod document;
 pub mod formats;
 pub mod markup;
+pub mod patch;
 pub mod source;
 pub mod splice;

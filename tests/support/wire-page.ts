@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { WebSocket } from 'ws';
+import { completeBlocks } from '../../web/src/view/likeness';
 import type * as wire from '../../web/src/wire';
 import type { Sandbox } from './sandbox';
 import { until } from './until';
@@ -124,6 +125,8 @@ export class WirePage {
     } else if (message.type === 'tabs') {
       this.tabs = spliced(this.tabs, message.splices);
     } else if (message.type === 'patch' && message.patch.serial === this.serial) {
+      if (!shown.revision) this.send({ type: 'painted' });
+      completeBlocks(message.patch.splices, (id) => shown.blocks.find((block) => block.id === id)?.html);
       shown.blocks = spliced(shown.blocks, message.patch.splices);
       shown.revision = message.patch.revision;
       shown.complete = message.patch.complete;

@@ -32,7 +32,11 @@ html: string,
 /**
  * A later piece of a list, table or code block that was too large to be one block.
  */
-continues: boolean, };
+continues: boolean, 
+/**
+ * If present, `html` is only the part that differs from that of a block which this patch removes.
+ */
+like?: Likeness, };
 
 /**
  * Unique in its document, and below 2^53 so that JavaScript holds it exactly. It comes from the
@@ -187,6 +191,11 @@ export type HubStatus = { version: string, pid: number,
 url: string, host: string, port: number, startedAt: Timestamp, agents: number, pages: number, files: Array<Tab>, notices: Array<string>, };
 
 /**
+ * How many UTF-16 units at each end of its HTML a block shares with another.
+ */
+export type Likeness = { block: BlockId, head: number, tail: number, };
+
+/**
  * One line of a document's append-only log.
  */
 export type LogEntry = { sequence: number, at: Timestamp, author: string, channel: Channel, event: Event, };
@@ -212,7 +221,7 @@ placements: Array<Splice<Placement>>, tracked: Array<Splice<TrackedChange>>,
  */
 status: ReviewStatus | null, };
 
-export type PageMessage = { "type": "show", serial: number, view: View | null, near: BlockId | null, } | { "type": "presence", visible: boolean, idleMs: number, } | { "type": "request", request: Request, };
+export type PageMessage = { "type": "show", serial: number, view: View | null, near: BlockId | null, } | { "type": "painted" } | { "type": "presence", visible: boolean, idleMs: number, } | { "type": "request", request: Request, };
 
 /**
  * The first patch of a serial applies to an empty list.

@@ -47,7 +47,12 @@ pub(super) struct Opening {
 
 impl Block {
     pub fn wire(&self) -> wire::Block {
-        wire::Block { id: self.id, html: self.rendered.html.clone(), continues: self.continues }
+        wire::Block {
+            id: self.id,
+            html: self.rendered.html.clone(),
+            continues: self.continues,
+            like: None,
+        }
     }
 
     pub fn html(&self) -> &str {

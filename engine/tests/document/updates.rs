@@ -1,8 +1,8 @@
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use markdown_mcp_engine::document::{Block, Document};
-use markdown_mcp_engine::splice::splices_by;
+use markdown_mcp_engine::patch::{Instalment, changes, from_empty};
 use proptest::prelude::*;
 use shared::wire::{self, Splice};
 
@@ -108,13 +108,46 @@ fn code_that_begins_in_a_mark_is_parsed_with_that_mark() {
     assert_eq!(check_update(&parse(&text), &format!("{text}more")).critic_marks().len(), 2);
 }
 
-fn patch(old: &Document, new: &Document) -> Vec<Splice<wire::Block>> {
-    splices_by(old.blocks(), new.blocks(), |block| block.id, Block::wire)
+#[test]
+fn a_word_in_a_huge_block_and_a_long_document_both_reach_a_page() {
+    let line = "🚀 größer ".repeat(20_000);
+    let old = parse(&format!("{line}one {line}"));
+    assert!(patch_bytes(&old, &format!("{line}two {line}")) < 200);
+    check_update(&old, &format!("{line}🚁 {line}"));
+
+    let numbered = |word| {
+        (0..9_000).map(|n| format!("{word} {n} {}\n\n", "filler ".repeat(9))).collect::<String>()
+    };
+    let old = parse(&numbered("Old"));
+    let new = check_update(&old, &numbered("New"));
+    assert!(changes(old.blocks(), new.blocks()).len() > 2);
+    let mut page = Vec::new();
+    receive(&mut page, &from_empty(new.blocks(), Some(new.blocks()[5_000].id)));
+    assert!(page.into_iter().eq(new.blocks().iter().map(Block::wire)));
+}
+
+/// Applies patches as a page does.
+fn receive(page: &mut Vec<wire::Block>, instalments: &[Instalment]) {
+    for mut splices in instalments.iter().map(Instalment::splices) {
+        let held: HashMap<_, _> = page.iter().map(|block| (block.id, block.html.clone())).collect();
+        for block in splices.iter_mut().flat_map(|splice| &mut splice.insert) {
+            let Some(like) = block.like.take() else { continue };
+            let old: Vec<u16> = held[&like.block].encode_utf16().collect();
+            let text = |units| String::from_utf16(units).expect("whole characters");
+            let (head, tail) = (text(&old[..like.head]), text(&old[old.len() - like.tail..]));
+            block.html = format!("{head}{}{tail}", block.html).into();
+        }
+        for Splice { at, remove, insert } in splices {
+            page.splice(at..at + remove, insert);
+        }
+    }
 }
 
 fn patch_bytes(old: &Document, text: &str) -> usize {
     let new = old.update(Arc::new(text.to_owned())).expect("an update");
-    serde_json::to_string(&patch(old, &new)).expect("JSON").len()
+    let patches: Vec<_> =
+        changes(old.blocks(), new.blocks()).iter().map(Instalment::splices).collect();
+    serde_json::to_string(&patches).expect("JSON").len()
 }
 
 /// The update equals a parse in all but ids, and its patch brings a page to the same blocks.
@@ -126,9 +159,7 @@ fn check_update(old: &Document, text: &str) -> Document {
     assert!(ours == expected, "{difference:#?}\nfrom {:?}\nto {text:?}", old.text());
 
     let mut page: Vec<_> = old.blocks().iter().map(Block::wire).collect();
-    for Splice { at, remove, insert } in patch(old, &updated) {
-        page.splice(at..at + remove, insert);
-    }
+    receive(&mut page, &changes(old.blocks(), updated.blocks()));
     let afresh = parsed.blocks().iter().map(|block| (block.html(), block.continues()));
     assert!(page.iter().map(|block| (&*block.html, block.continues)).eq(afresh));
     let ids: HashSet<_> = page.iter().map(|block| block.id.0).filter(|id| *id < 1 << 53).collect();

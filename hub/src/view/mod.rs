@@ -11,10 +11,17 @@ use std::sync::Arc;
 
 use shared::Fault;
 use shared::wire::{BlockId, HubMessage, RevisionId, View};
-use tokio::sync::{mpsc, watch};
+use tokio::sync::{Notify, mpsc, watch};
 
 use crate::document::{Document, Snapshot};
 use crate::library::Library;
+
+#[derive(Clone)]
+pub struct Page {
+    pub messages: mpsc::Sender<HubMessage>,
+    /// The page has painted the view's first screen.
+    pub painted: Arc<Notify>,
+}
 
 /// Runs until it is aborted, or the page is gone.
 pub async fn stream(
@@ -22,10 +29,10 @@ pub async fn stream(
     serial: u32,
     view: View,
     near: Option<BlockId>,
-    page: mpsc::Sender<HubMessage>,
+    page: Page,
 ) {
     if let Err(fault) = follow(&library, serial, view, near, &page).await {
-        page.send(HubMessage::ViewFailed { serial, fault }).await.ok();
+        page.messages.send(HubMessage::ViewFailed { serial, fault }).await.ok();
     }
 }
 
@@ -34,7 +41,7 @@ struct Subscription {
     document: Arc<Document>,
     serial: u32,
     view: Arc<View>,
-    page: mpsc::Sender<HubMessage>,
+    page: Page,
 }
 
 /// What the page's blocks are made of.
@@ -56,7 +63,7 @@ async fn follow(
     serial: u32,
     view: View,
     near: Option<BlockId>,
-    page: &mpsc::Sender<HubMessage>,
+    page: &Page,
 ) -> Result<(), Fault> {
     let path = view.path.clone();
     let document = library
@@ -79,7 +86,7 @@ async fn follow(
 
 impl Subscription {
     async fn send(&self, message: HubMessage) -> Result<(), Fault> {
-        self.page.send(message).await.map_err(ended)
+        self.page.messages.send(message).await.map_err(ended)
     }
 }
 

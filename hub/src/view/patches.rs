@@ -1,21 +1,20 @@
 //! Sends a view's blocks: the first screen first, and then only what changes.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use engine::document::Block;
 use engine::formats::tracked::resolve_all;
-use engine::splice::splices_by;
+use engine::patch::{changes, from_empty};
 use shared::Fault;
-use shared::wire::{BlockId, HubMessage, Patch, Splice, TrackedView};
+use shared::wire::{BlockId, HubMessage, Patch, TrackedView};
 use tokio::sync::watch;
+use tokio::time::timeout;
 
 use super::{OnScreen, Subscription, ended};
 use crate::document::{Snapshot, off_thread};
 
-/// Bytes of HTML: enough for a tall screen on each side of the reader's place.
-const FIRST_SCREEN: usize = 8 << 10;
-/// Small enough for a page to take in without dropping a frame.
-const INSTALMENT: usize = 192 << 10;
+/// Taking in the rest of a document would hold up the painting of its first screen.
+const FIRST_PAINT_PATIENCE: Duration = Duration::from_millis(300);
 
 impl Subscription {
     pub(super) async fn send_patches(
@@ -26,30 +25,43 @@ impl Subscription {
         let mut live = self.document.live.subscribe();
         loop {
             // Waiting for room first means that a slow page gets the latest text, not the next.
-            drop(self.page.reserve().await.map_err(ended)?);
+            drop(self.page.messages.reserve().await.map_err(ended)?);
             let latest = live.borrow_and_update().snapshot.clone();
             let old = on_screen.borrow().clone();
             if let Some(new) = self.next_on_screen(latest, old.as_ref()).await? {
-                let blocks = new.rendered.parsed.blocks();
-                let instalments = match &old {
-                    Some(old) => changes(old.rendered.parsed.blocks(), blocks),
-                    None => from_empty(blocks, near.take()),
-                };
-                let last = instalments.len() - 1;
-                for (index, splices) in instalments.into_iter().enumerate() {
-                    let splices = splices.into_iter().map(to_wire).collect();
-                    let patch = Patch {
-                        serial: self.serial,
-                        revision: new.revision(),
-                        splices,
-                        complete: index == last,
-                    };
-                    self.send(HubMessage::Patch { patch }).await?;
-                }
+                self.send_blocks(old.as_ref(), &new, near.take()).await?;
                 on_screen.send_replace(Some(new));
             }
             live.changed().await.map_err(ended)?;
         }
+    }
+
+    async fn send_blocks(
+        &self,
+        old: Option<&OnScreen>,
+        new: &OnScreen,
+        near: Option<BlockId>,
+    ) -> Result<(), Fault> {
+        let blocks = new.rendered.parsed.blocks();
+        let instalments = match old {
+            Some(old) => changes(old.rendered.parsed.blocks(), blocks),
+            None => from_empty(blocks, near),
+        };
+        let last = instalments.len() - 1;
+        for (index, instalment) in instalments.into_iter().enumerate() {
+            if index == 1 && old.is_none() {
+                timeout(FIRST_PAINT_PATIENCE, self.page.painted.notified()).await.ok();
+            }
+            let splices = instalment.splices();
+            let patch = Patch {
+                serial: self.serial,
+                revision: new.revision(),
+                splices,
+                complete: index == last,
+            };
+            self.send(HubMessage::Patch { patch }).await?;
+        }
+        Ok(())
     }
 
     /// `None` if the page has it already, or there is nothing to show yet.
@@ -82,71 +94,5 @@ impl Subscription {
             Ok(Some(OnScreen { source, rendered }))
         })
         .await
-    }
-}
-
-/// The splices of each patch. There is always one patch, so that the page learns the revision.
-type Instalments<'a> = Vec<Vec<Splice<&'a Block>>>;
-
-fn from_empty(blocks: &[Block], near: Option<BlockId>) -> Instalments<'_> {
-    let place = near.and_then(|near| blocks.iter().position(|block| block.id == near)).unwrap_or(0);
-    let start = place - fitting(blocks[..place].iter().rev(), FIRST_SCREEN);
-    let end = place + fitting(&blocks[place..], FIRST_SCREEN);
-    let insertion = |at: usize, part: std::ops::Range<usize>| Splice {
-        at,
-        remove: 0,
-        insert: blocks[part].iter().collect(),
-    };
-
-    let mut instalments = vec![vec![insertion(0, start..end)]];
-    let rest = [insertion(end - start, end..blocks.len()), insertion(0, 0..start)];
-    instalments.extend(in_instalments(rest.into_iter().filter(|splice| !splice.insert.is_empty())));
-    instalments
-}
-
-fn changes<'a>(old: &'a [Block], new: &'a [Block]) -> Instalments<'a> {
-    let instalments = in_instalments(splices_by(old, new, |block| block.id, |block| block));
-    if instalments.is_empty() { vec![Vec::new()] } else { instalments }
-}
-
-fn in_instalments<'a>(splices: impl IntoIterator<Item = Splice<&'a Block>>) -> Instalments<'a> {
-    let mut instalments: Instalments = Vec::new();
-    let mut room = 0;
-    for Splice { mut at, mut remove, insert } in splices {
-        let mut rest = &insert[..];
-        while remove > 0 || !rest.is_empty() {
-            if room == 0 {
-                instalments.push(Vec::new());
-                room = INSTALMENT;
-            }
-            let (now, later) = rest.split_at(fitting(rest.iter().copied(), room));
-            // Old blocks go as new ones come, so that the page never shrinks under the reader.
-            let removed = if later.is_empty() { remove } else { remove.min(now.len()) };
-            room = room.saturating_sub(now.iter().map(|block| block.html().len()).sum());
-            instalments
-                .last_mut()
-                .into_iter()
-                .for_each(|last| last.push(Splice { at, remove: removed, insert: now.to_vec() }));
-            (at, remove, rest) = (at + now.len(), remove - removed, later);
-        }
-    }
-    instalments
-}
-
-/// How many blocks it takes to fill `bytes`.
-fn fitting<'a>(blocks: impl IntoIterator<Item = &'a Block>, bytes: usize) -> usize {
-    let mut filled = 0;
-    let has_room = |block: &&Block| {
-        filled += block.html().len();
-        filled - block.html().len() < bytes
-    };
-    blocks.into_iter().take_while(has_room).count()
-}
-
-fn to_wire(splice: Splice<&Block>) -> Splice<shared::wire::Block> {
-    Splice {
-        at: splice.at,
-        remove: splice.remove,
-        insert: splice.insert.into_iter().map(Block::wire).collect(),
     }
 }

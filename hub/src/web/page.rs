@@ -18,7 +18,7 @@ use futures_util::stream::{SplitSink, SplitStream};
 use futures_util::{SinkExt, StreamExt};
 use shared::limits;
 use shared::wire::{HubMessage, PageMessage, Request};
-use tokio::sync::mpsc;
+use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinSet;
 use tokio::time::{Instant, interval_at, sleep};
 
@@ -110,24 +110,33 @@ async fn read(
     let seat = hub.services.presence.seat_page();
     // Dropping the set ends the view in it.
     let mut _viewing = JoinSet::new();
+    let mut painted = Arc::new(Notify::new());
     while let Some(Ok(message)) = stream.next().await {
         let Message::Text(text) = message else { continue };
         match serde_json::from_str(&text) {
             Ok(PageMessage::Show { serial, view, near }) => {
+                painted = Arc::default();
                 let shown = view.map(|view| {
                     let allowed = client.reach(hub, &view.path);
-                    let (library, page) = (Arc::clone(&hub.library), patches.clone());
+                    let (library, page) = (
+                        Arc::clone(&hub.library),
+                        view::Page { messages: patches.clone(), painted: Arc::clone(&painted) },
+                    );
                     async move {
                         match allowed {
                             Ok(()) => view::stream(library, serial, view, near, page).await,
                             Err(fault) => {
-                                _ = page.send(HubMessage::ViewFailed { serial, fault }).await;
+                                _ = page
+                                    .messages
+                                    .send(HubMessage::ViewFailed { serial, fault })
+                                    .await;
                             }
                         }
                     }
                 });
                 _viewing = shown.into_iter().collect();
             }
+            Ok(PageMessage::Painted) => painted.notify_one(),
             Ok(PageMessage::Presence { visible, idle_ms }) => {
                 seat.report(visible, Duration::from_millis(idle_ms));
             }

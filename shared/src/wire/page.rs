@@ -21,6 +21,8 @@ pub enum PageMessage {
         view: Option<View>,
         near: Option<BlockId>,
     },
+    /// The first screen of a view is painted, so the rest of it may come.
+    Painted,
     /// Sent on connecting, when visibility changes, and now and then while the person is active.
     Presence {
         visible: bool,

@@ -67,6 +67,18 @@ pub struct Block {
     pub html: Arc<str>,
     /// A later piece of a list, table or code block that was too large to be one block.
     pub continues: bool,
+    /// If present, `html` is only the part that differs from that of a block which this patch removes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub like: Option<Likeness>,
+}
+
+/// How many UTF-16 units at each end of its HTML a block shares with another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct Likeness {
+    pub block: BlockId,
+    pub head: usize,
+    pub tail: usize,
 }
 
 /// An offset into the `textContent` of a block's HTML, as it was sent.

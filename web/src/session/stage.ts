@@ -13,8 +13,8 @@ let shown: View | null = null;
 let serial = 0;
 /** False while the text on screen is still that of the file before. */
 let painted = false;
-/** What came after a document's first screen, until that screen is painted. */
-let held: HubEvent[] | undefined;
+/** The hub holds back the rest of a view until it hears that the first screen is painted. */
+let awaitsFirstScreen = false;
 
 /** Replaces what is on screen. `near` names the block to send first, if not the reader's place. */
 export function show(view: View | null, near?: BlockId): void {
@@ -37,12 +37,12 @@ export function rememberPlace(): void {
 }
 
 export function receive(event: HubEvent): void {
-  if (held) return void held.push(event);
   switch (event.type) {
     case 'patch':
       if (event.patch.serial !== serial) return;
       documentView.apply(event.patch);
-      if (!painted && !event.patch.complete) void holdUntilPainted();
+      if (awaitsFirstScreen) void nextPaint().then(() => send({ type: 'painted' }));
+      awaitsFirstScreen = false;
       painted = true;
       break;
     case 'overlay':
@@ -72,17 +72,11 @@ export function receive(event: HubEvent): void {
   announce(event);
 }
 
-async function holdUntilPainted(): Promise<void> {
-  const events: HubEvent[] = (held = []);
-  await nextPaint();
-  held = undefined;
-  events.forEach(receive);
-}
-
 function awaitView(view: View | null): void {
   if (view?.path !== shown?.path) painted = false;
   shown = view;
   serial += 1;
+  awaitsFirstScreen = true;
   documentView.reset(view?.path ?? null, view && placeIn(view.path));
   save(localStorage, 'lastFile', view?.path ?? null);
   announce({ type: 'showing', view });

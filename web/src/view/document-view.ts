@@ -7,6 +7,7 @@ import { create } from './dom';
 import { Edit, splicesTo } from './edit';
 import { Layer } from './highlights';
 import { listen } from './input';
+import { completeBlocks } from './likeness';
 import { describeMark } from './marks';
 import { Parts } from './parts';
 import { checkFigures } from './rich';
@@ -61,6 +62,7 @@ export class View implements DocumentView {
   apply(patch: Patch): void {
     const { navigation, layout, tree } = this.parts;
     const coming = this.coming;
+    completeBlocks(patch.splices, (id) => tree.get(id)?.html);
     const resumes = coming?.path === this.path && tree.entries.length > 0;
     if (resumes) {
       for (const { at, remove, insert } of patch.splices) coming.blocks = spliced(coming.blocks, at, remove, insert);
