@@ -30,6 +30,11 @@ test('a verdict belongs to its text', async ({ sandbox }) => {
 
   sandbox.write('plan.md', PLAN);
   expect([await review(), await check()]).toEqual([expect.stringMatching(/^approved/), 0]);
+
+  sandbox.write('plan.md', `${PLAN}\nKeep the table.\n`);
+  await review();
+  const { entries } = await ask(page, path, { type: 'log' }, 'log');
+  expect(entries.flatMap(({ event }) => (event.type === 'roundOpened' ? [event.round] : []))).toEqual([1, 2, 3]);
 });
 
 test('an approval of the text on screen never covers a later one', async ({ sandbox }) => {
@@ -52,6 +57,15 @@ test('a reply opens the next round only once the verdict was received', async ({
   await expect.poll(() => page.shown.status?.round?.verdict?.delivered).toBe(true);
   await reply();
   expect(await review()).toMatch(/^pending[^]*About three times/);
+});
+
+test('a second verdict does not swallow the note of one that no agent has heard', async ({ sandbox }) => {
+  const { path, page, review } = await reviewing(sandbox);
+  for (const note of ['Add a rollback.', 'And a canary.']) {
+    await page.act(path, { type: 'verdict', outcome: 'request_changes', note, revision: null, draft: null });
+  }
+  expect(await review()).toMatch(/^changes_requested: round 2[^]*And a canary[^]*round 1, changes_requested: Add a rollback/);
+  await expect.poll(review).not.toContain('rollback');
 });
 
 test('a dismissal ends the wait and archives the threads', async ({ sandbox }) => {

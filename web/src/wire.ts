@@ -143,6 +143,10 @@ round: RoundReport | null,
  */
 earlierRound: RoundReport | null, 
 /**
+ * Verdicts with a note that a later one replaced before any agent had heard them.
+ */
+unheardRounds: Array<RoundReport>, 
+/**
  * This very text is approved.
  */
 approved: boolean, 

@@ -28,6 +28,12 @@ impl Transaction<'_> {
             .last_decided()
             .map(|(earlier, _)| earlier)
             .filter(|earlier| Some(*earlier) != round);
+        let told = round.filter(|round| round.verdict.is_some()).or(earlier);
+        let unheard = review.progress.rounds.iter().filter(|round| {
+            let is_news =
+                round.verdict.as_ref().is_some_and(|it| !it.delivered && it.note.is_some());
+            is_news && Some(*round) != told
+        });
         let decisions = document.follow_decisions(review, snapshot)?.into_iter().map(|followed| {
             DecisionReport {
                 kind: followed.decision.kind,
@@ -42,6 +48,7 @@ impl Transaction<'_> {
             path: document.path.clone(),
             round: round.map(report),
             earlier_round: earlier.map(report),
+            unheard_rounds: unheard.map(report).collect(),
             approved: review
                 .verdict_on(snapshot.content())
                 .is_some_and(|(_, verdict)| verdict.outcome == Outcome::Approve),

@@ -39,6 +39,8 @@ pub struct Progress {
     pub baseline: Option<RevisionId>,
     pub drafts: Vec<Draft>,
     pub rounds: Vec<Round>,
+    /// The last round that was taken back unanswered. The log names it, so its number is spent.
+    pub withdrawn_round: u32,
     pub sections: Vec<sections::SectionVerdict>,
     pub decisions: Vec<Decision>,
     /// Of the last log entry.

@@ -28,8 +28,8 @@ impl Review {
 
     /// The round that is open, or else the next.
     pub fn current_round_number(&self) -> u32 {
-        let last = self.progress.rounds.last();
-        last.map_or(1, |last| last.number + u32::from(last.status != RoundStatus::Pending))
+        let last = self.progress.rounds.last().map_or(0, |last| last.number);
+        self.open_round().map_or(last.max(self.progress.withdrawn_round) + 1, |open| open.number)
     }
 }
 
@@ -38,7 +38,10 @@ impl Transaction<'_> {
         let note = written(note)?;
         if self.review.standing_verdict(self.snapshot.content()).is_some() {
             // The file went back to a text with a verdict, so nobody waits for another.
-            self.review.progress.rounds.pop_if(|round| round.status == RoundStatus::Pending);
+            let progress = &mut self.review.progress;
+            if let Some(round) = progress.rounds.pop_if(|it| it.status == RoundStatus::Pending) {
+                progress.withdrawn_round = round.number;
+            }
             return Ok(Standing::Decided);
         }
         match self.review.progress.rounds.last_mut() {

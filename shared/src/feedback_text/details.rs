@@ -14,8 +14,12 @@ pub fn details(feedback: &Feedback) -> String {
         feedback.sections.iter().filter(|section| section.status == SectionStatus::Rejected);
     let rejected =
         rejected.map(|section| format!("- {}, line {}\n", name(&section.heading), section.line));
+    let unheard = feedback.unheard_rounds.iter().filter_map(|round| {
+        Some(field(&format!("round {}, {}", round.number, outcome(round)?), round.note.as_deref()?))
+    });
     let parts = [
         verdict(feedback),
+        list("Notes with other verdicts that you have not seen", unheard, ""),
         list("Rejected sections", rejected, ""),
         list("Open threads", open.map(thread), "\n"),
         list(

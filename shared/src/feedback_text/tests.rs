@@ -15,7 +15,7 @@ fn feedback(round: Value, quote: &str, comment: &str) -> Feedback {
             {"heading": "Risks", "level": 2, "status": "rejected", "slug": "risks", "line": 9},
         ],
         "decisions": [], "problems": [{"line": 12, "kind": "dead_link", "detail": "gone.md"}],
-        "uncheckedFigures": 0, "sequence": 4,
+        "unheardRounds": [], "uncheckedFigures": 0, "sequence": 4,
     }))
     .unwrap()
 }

@@ -19,6 +19,8 @@ pub struct Feedback {
     pub round: Option<RoundReport>,
     /// The last round with a verdict, where that is not the latest.
     pub earlier_round: Option<RoundReport>,
+    /// Verdicts with a note that a later one replaced before any agent had heard them.
+    pub unheard_rounds: Vec<RoundReport>,
     /// This very text is approved.
     pub approved: bool,
     /// Open and resolved threads, in the order of the text.
