@@ -6,10 +6,10 @@ use parking_lot::MutexGuard;
 use shared::Fault;
 use shared::wire::Answer;
 
-use super::write::{WriteError, remove_staged, replace_file};
+use super::write::{Staged, WriteError, remove_staged};
 use super::{Document, Reading, Snapshot, Transaction};
 use crate::formats::Homes;
-use crate::library::Caller;
+use crate::library::{Caller, Context};
 use crate::review::Review;
 use crate::store::{Commit, Intent, Kept};
 
@@ -86,9 +86,9 @@ impl Document {
     /// A crash came between storing an intent and committing it. The file tells whether the write
     /// took place: a staged file that was never renamed leaves the old text.
     fn settle_intent(&self) -> Result<(), Fault> {
+        let was_staged = remove_staged(&self.path);
         let Some(intent) = self.context.store.intent(&self.path)? else { return Ok(()) };
-        let written = !remove_staged(&self.path)
-            && self.read_now().is_ok_and(|now| now.revision != intent.before);
+        let written = !was_staged && self.read_now().is_ok_and(|now| now.revision != intent.before);
         self.context.store.commit(
             &self.path,
             &if written { intent.commit } else { Commit::default() },
@@ -187,16 +187,18 @@ impl Document {
         kept: &[Kept],
     ) -> Result<Commit, WriteError> {
         let intent = Intent { before: old.revision.clone(), commit };
-        self.context.store.intend(&self.path, &intent, kept)?;
-        let written = self.show_own_write(new, |encoding| {
-            let (expected, bytes) = (encoding.encode(old.text()), encoding.encode(new.text()));
-            replace_file(&self.context.services, &self.path, Some(&expected), &bytes)
-        });
-        match written {
-            Ok(()) => journal.stored_in = None,
-            Err(_) => self.context.store.commit(&self.path, &Commit::default(), &[])?,
-        }
-        written.map(|()| intent.commit)
+        let Context { store, services, .. } = &*self.context;
+        // The staged file comes before the intent and goes after it, unless it is renamed.
+        self.show_own_write(new, |encoding| {
+            let staged = Staged::new(services, &self.path, &encoding.encode(new.text()))?;
+            store.intend(&self.path, &intent, kept)?;
+            staged.replace(Some(&encoding.encode(old.text()))).or_else(|error| {
+                store.commit(&self.path, &Commit::default(), &[])?;
+                Err(error)
+            })
+        })?;
+        journal.stored_in = None;
+        Ok(intent.commit)
     }
 
     fn publish_review(&self, review: Review) {

@@ -33,43 +33,58 @@ impl From<WriteError> for Fault {
 }
 
 /// Replaces a file in one step, if it still holds `expected` (`None`: if it does not exist).
-/// Symlinks, permissions and the owner stay as they are.
-///
-/// No system offers compare-and-rename, so a save in the microseconds between the two is overwritten.
 pub fn replace_file(
     services: &Services,
     path: &Path,
     expected: Option<&[u8]>,
     new: &[u8],
 ) -> Result<(), WriteError> {
-    let target = resolve(path)?;
-    services.settings.admit(&target)?;
-    let staging = staging_path(&target);
-    let swap = || {
-        stage(&staging, &target, new)?;
-        let found = match fs::read(&target) {
+    Staged::new(services, path, new)?.replace(expected)
+}
+
+/// New contents that wait beside their file, until they replace it or are dropped.
+/// Symlinks, permissions and the owner stay as they are.
+pub struct Staged {
+    target: PathBuf,
+}
+
+impl Staged {
+    pub fn new(services: &Services, path: &Path, contents: &[u8]) -> Result<Self, Fault> {
+        let target = resolve(path)?;
+        services.settings.admit(&target)?;
+        let staged = Self { target };
+        stage(&staging_path(&staged.target), &staged.target, contents)
+            .map_err(|error| staged.fault(&error))?;
+        Ok(staged)
+    }
+
+    /// No system offers compare-and-rename, so a save in the microseconds between the two is overwritten.
+    pub fn replace(&self, expected: Option<&[u8]>) -> Result<(), WriteError> {
+        let found = match fs::read(&self.target) {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
-            found => Some(found?),
+            found => Some(found.map_err(|error| self.fault(&error))?),
         };
-        let as_expected = found.as_deref() == expected;
-        if as_expected {
-            fs::rename(&staging, &target)?;
+        if found.as_deref() != expected {
+            return Err(WriteError::Overtaken);
         }
-        io::Result::Ok(as_expected)
-    };
-    let error = match swap() {
-        Ok(true) => return Ok(()),
-        Ok(false) => WriteError::Overtaken,
-        Err(error) => {
-            let message =
-                format!("Cannot write {}: {error}. It was left as it was.", path.display());
-            let denied =
-                matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem);
-            if denied { Fault::denied(message) } else { Fault::failed(message) }.into()
+        fs::rename(staging_path(&self.target), &self.target)
+            .map_err(|error| self.fault(&error).into())
+    }
+
+    fn fault(&self, error: &io::Error) -> Fault {
+        let message =
+            format!("Cannot write {}: {error}. It was left as it was.", self.target.display());
+        match error.kind() {
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => Fault::denied(message),
+            _ => Fault::failed(message),
         }
-    };
-    remove_staged(&target);
-    Err(error)
+    }
+}
+
+impl Drop for Staged {
+    fn drop(&mut self) {
+        remove_staged(&self.target);
+    }
 }
 
 /// Clears away what a failed or interrupted write left beside `target`, and tells if there was any.
