@@ -84,6 +84,18 @@ test('forget leaves no trace in the state directory', async ({ sandbox }) => {
   expect(holding()).toEqual([]);
 });
 
+test('a forgotten file stays forgotten when its agent names it to the next hub', async ({ sandbox, agent }) => {
+  const [forgotten, kept] = [sandbox.write('a.md', '# A\n'), sandbox.write('b.md', '# B\n')];
+  const files = async () => JSON.parse((await sandbox.run(['status', '--json'])).stdout).files;
+  for (const path of [forgotten, kept]) await agent.scope(path);
+  await sandbox.run(['forget', forgotten]);
+  await sandbox.killHub();
+  await agent.scope(kept);
+  expect(await files()).toMatchObject([{ path: kept }]);
+  await agent.scope(forgotten);
+  expect(await files()).toMatchObject([{ path: kept }, { path: forgotten }]);
+});
+
 test('a store from a newer version is refused untouched', async ({ sandbox }) => {
   sandbox.write('plan.md', 'Text.\n');
   await (await WirePage.open(sandbox, 'plan.md')).sees('Text');

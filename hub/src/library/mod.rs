@@ -93,7 +93,21 @@ impl Library {
     }
 
     pub async fn scope(self: &Arc<Self>, path: PathBuf, opening: Opening) -> Result<Scoped, Fault> {
-        self.run(move |library| library.give_tab(&path, opening).map(|(_, scoped)| scoped)).await
+        self.run(move |library| {
+            let resolved = resolve(&path)?;
+            // A bridge names its files to each new hub, and merely reading one would store it again.
+            if opening == Opening::Resume && library.context.tabs.is_forgotten(&resolved) {
+                let exists = resolved.exists();
+                return Ok(Scoped {
+                    path: resolved,
+                    exists,
+                    is_new: false,
+                    recently_written: false,
+                });
+            }
+            library.give_tab(&path, opening).map(|(_, scoped)| scoped)
+        })
+        .await
     }
 
     pub async fn follow_link(

@@ -122,7 +122,13 @@ impl Tabs {
         self.change(|list| {
             list.open.retain(|entry| entry.document.path != path);
             list.closed.remove(path);
+            list.closed.insert(tombstone(path), Timestamp::now());
         });
+    }
+
+    /// Whether nobody has asked for the file since it was forgotten.
+    pub(super) fn is_forgotten(&self, path: &Path) -> bool {
+        self.list.lock().closed.contains_key(&tombstone(path))
     }
 
     pub(super) fn store(&self, store: &Store) -> Result<(), Fault> {
@@ -167,12 +173,18 @@ impl List {
 
     fn insert(&mut self, index: usize, document: &Arc<Document>) -> usize {
         self.closed.remove(&document.path);
+        self.closed.remove(&tombstone(&document.path));
         self.open.insert(
             index,
             Entry { document: document.clone(), used_at: Timestamp::now(), asked_for: false },
         );
         index
     }
+}
+
+/// Stands among the closed tabs for a forgotten file, whose very name must not be stored.
+fn tombstone(path: &Path) -> PathBuf {
+    engine::source::revision_id(&path.to_string_lossy()).0.into()
 }
 
 /// Stores the tabs after the call that changed them has been answered.
