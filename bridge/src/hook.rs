@@ -66,8 +66,6 @@ async fn review_plan(mut event: Event) -> Result<()> {
     let _ = event.notes_marker().map(fs::remove_file);
     let link = Link::open();
     let asked = link.ask_for_review(&path, None, Opening::Now).await?;
-    let source = || link.text(&path, Action::Source { revision: None });
-    let submitted = source().await?;
     let Reviewed { end, feedback, .. } = wait_for_person(&link, &path, asked).await?;
     if end == WaitEnd::Dismissed {
         bail!("The review was dismissed");
@@ -80,9 +78,10 @@ async fn review_plan(mut event: Event) -> Result<()> {
         link.acknowledge(Receipt::of(&feedback, page.count == 1)).await;
         return Ok(());
     }
-    // The person may have applied suggestions, and what they approved is the result.
-    let approved = source().await?;
-    if approved != submitted {
+    // The person approved the file: it may hold their suggestions, or never have matched the input.
+    let approved = link.text(&path, Action::Source { revision: None }).await?;
+    let submitted = event.tool_input.get("plan").and_then(Value::as_str);
+    if submitted.is_some_and(|plan| plan.trim_end() != approved.trim_end()) {
         event.tool_input.insert("plan".to_owned(), approved.into());
     }
     let has_notes = !feedback_text::details(&notes_of(feedback.clone())).is_empty();

@@ -59,6 +59,14 @@ test("the plan's own file is the document, and Claude gets the text that was app
   expect(decision).toEqual({ behavior: "allow", updatedInput: { plan: "# Better plan\n", planFilePath } });
 });
 
+test("an approval of the file never lets through another plan from the input", async ({ sandbox }) => {
+  const planFilePath = sandbox.write("p.md", "# Seen\n");
+  const page = await WirePage.connect(sandbox);
+  const decision = submit(sandbox, { plan: "# Unseen\n", planFilePath });
+  await decide(page, await roundOpens(page), "approve");
+  expect(await decision).toEqual({ behavior: "allow", updatedInput: { plan: "# Seen\n", planFilePath } });
+});
+
 test("it steps aside when no page connects", async ({ sandbox }) => {
   expect(await hook(sandbox, "PermissionRequest", "ExitPlanMode", { plan: "# Plan" })).toEqual(asideFor(/No page/));
 });
