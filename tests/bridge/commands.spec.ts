@@ -11,6 +11,11 @@ test("PATH… previews files and folders until Ctrl+C", async ({ sandbox }) => {
   expect((await running.kill("SIGINT")).code).toBe(0);
 });
 
+test("a mistyped command is called one, and starts no hub", async ({ sandbox }) => {
+  expect(await sandbox.run(["stauts"])).toMatchObject({ code: 2, stderr: expect.stringMatching(/stauts is no command/) });
+  expect(sandbox.liveHub()).toBeUndefined();
+});
+
 test("`stop` ends a preview too", async ({ sandbox }) => {
   const running = sandbox.spawn(["plan.md"]);
   await running.printed(/Ctrl\+C/);

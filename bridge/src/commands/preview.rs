@@ -14,6 +14,14 @@ use crate::{Exit, wording};
 const MOST_FILES_AT_ONCE: usize = 100;
 
 pub async fn until_interrupted(paths: Vec<PathBuf>, open: Opening) -> Result<Exit> {
+    // A mistyped command arrives here, as a path.
+    for path in &paths {
+        ensure!(
+            path.exists() || path.extension().is_some(),
+            "{} is no command, folder or Markdown file. See `markdown-mcp --help`.",
+            path.file_name().unwrap_or_default().display()
+        );
+    }
     let link = Link::open();
     let shown = async {
         for (path, open) in paths.into_iter().zip(first_only(open)) {
