@@ -56,6 +56,12 @@ pub fn with_line_endings_of(document: &str, new: &str) -> String {
     if uses_crlf { plain.replace('\n', "\r\n") } else { plain }
 }
 
+/// Gives the text that replaces `old` the byte order mark and the line endings of `old`.
+pub fn in_style_of(old: &str, new: &str) -> String {
+    let mark = if old.starts_with('\u{FEFF}') { "\u{FEFF}" } else { "" };
+    format!("{mark}{}", with_line_endings_of(old, new))
+}
+
 /// Replaces each range, in one pass. The ranges are in order and do not overlap.
 pub fn replace_ranges<S: AsRef<str>>(
     text: &str,

@@ -38,6 +38,13 @@ test('a batch in a task updates its status, and reports what is left to do', asy
   expect(readdirSync(sandbox.path('.working')).sort()).toEqual(['.plan.md', '.status.json', '.summary.md', '.target.md', '.test']);
 });
 
+test('a status file that Windows saved is read, and stays in its style', async ({ sandbox }) => {
+  const file = task(sandbox, 'draft');
+  sandbox.write(STATUS, '\uFEFF{\r\n  "status": "draft"\r\n}\r\n');
+  expect((await apply(sandbox, batch(replace(file)))).code).toBe(0);
+  expect(sandbox.read(STATUS)).toMatch(/^\uFEFF\{\r\n {2}"status": "planning",\r\n/);
+});
+
 test('a note never changes the status', async ({ sandbox }) => {
   const file = task(sandbox, 'review');
   await apply(sandbox, batch({ file, type: 'comment', selected: 'three', cursor: 16, comment: 'Agreed.' }));

@@ -72,6 +72,14 @@ test('inline comments follow their line, but never enter a table or a fence', as
   );
 });
 
+test('inline comments stay inside their list or quote, and outside a code span', async ({ sandbox }) => {
+  const expected = '1. one\n   - two\n     <!-- [bug] x -->\n2. three\n\n> four\n> <!-- [bug] x -->\n\nfive `a\nb`\n<!-- [bug] x -->\n';
+  const path = sandbox.write(NAME, expected.replace(/.*<!--.*\n/g, ''));
+  const page = await WirePage.connect(sandbox);
+  for (const quote of ['two', 'four', 'five']) await comment(page, path, quote, 'x');
+  expect(await exported(sandbox, NAME, 'inline')).toBe(expected);
+});
+
 test('a JSONL export can be applied', async ({ sandbox }) => {
   await review(sandbox);
   expect(await sandbox.run(['apply', '-'], { input: await exported(sandbox, NAME, 'jsonl') })).toMatchObject({ code: 0 });

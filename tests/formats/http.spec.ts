@@ -63,6 +63,7 @@ test('mistakes get a status and an error', async ({ sandbox, agent }) => {
     ['/api/annotations', { file, action: 'add', data: { comment: 'x', selectors: { quote: { exact: 'seven' } } } }, 400, 'selectors'],
     ['/api/sections', { file, action: 'approve', heading: 'Nowhere' }, 404, 'Nowhere'],
     ['/api/review', { file, outcome: 'maybe' }, 400, 'request_changes'],
+    ['/api/review', undefined, 405, 'GET'],
   ] as const) {
     const response = await sandbox.http(route, body);
     expect([response.status, await response.json()], route).toEqual([status, { error: expect.stringContaining(cause) }]);

@@ -40,6 +40,7 @@ for (const generation of ['v1', 'v2'] as const) {
       expect(saved.annotations[1].selectors.position).toEqual({ startLine: 7, startColumn: 9, endLine: 7, endColumn: 15 });
     } else {
       expect(saved.annotations[0].anchor.treePath).toEqual({ headingText: 'Plan' });
+      expect(saved.annotations[0].replies[0].id).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
       expect(saved.annotations[1].selectors).toBeUndefined();
       expect(PLAN.slice(saved.annotations[1].range.start, saved.annotations[1].range.end)).toBe('Friday');
     }
@@ -104,6 +105,22 @@ test("a link, or another document's sidecar, is left alone", async ({ sandbox })
   for (const name of ['plan.markdown', 'linked.md']) await comment(page, sandbox.write(name, PLAN), 'three', 'Mine.');
   expect((await sandbox.feedback('plan.markdown')).threads).toHaveLength(1);
   expect([sandbox.read(SIDECAR), sandbox.read('settings.yaml')]).toEqual([sidecar('v1'), 'key: value\n']);
+});
+
+test('a sidecar keeps its byte order mark and line endings', async ({ sandbox, agent }) => {
+  const path = sandbox.write('plan.md', PLAN);
+  sandbox.write(SIDECAR, `\uFEFF${sidecar('v1').replaceAll('\n', '\r\n')}`);
+  await agent.call('reply_to_comment', { path, thread_id: '12345678', reply_text: 'Raised\nto five.' });
+  expect(sandbox.read(SIDECAR)).toMatch(/^\uFEFF(.*\r\n)+$/);
+  expect(parse(sandbox.read(SIDECAR)).annotations[0].replies).toMatchObject([{ comment: 'Raised\nto five.' }]);
+});
+
+test('finishing a review overrules no verdict', async ({ sandbox, agent }) => {
+  const file = sandbox.write('plan.md', PLAN);
+  await agent.scope(file);
+  await sandbox.http('/api/review', { file, outcome: 'approve' });
+  expect(await (await sandbox.http('/api/review/finish', { file })).json()).toMatchObject({ yamlPaths: [sandbox.path(SIDECAR)] });
+  expect((await sandbox.feedback('plan.md')).round).toMatchObject({ number: 1, status: 'approved' });
 });
 
 test('--once creates a valid sidecar when the review is finished', async ({ sandbox }) => {

@@ -70,11 +70,15 @@ fn keyed_replies(thread: &Thread) -> impl Iterator<Item = (MessageKey, &Reply)> 
     keyed(&thread.replies, author_and_time)
 }
 
-/// A message from outside. Without an id of its own it gets one that every reading repeats.
+/// A message from outside. Without an id of its own it gets one that every reading repeats,
+/// in the shape of the UUID that sidecars ask for.
 pub fn message(id: Option<&str>, (author, time, nth): MessageKey, comment: String) -> Reply {
-    let derived = || xxhash_rust::xxh3::xxh3_64(format!("{author}\n{time}\n{nth}").as_bytes());
+    let derived = || {
+        let digest = xxhash_rust::xxh3::xxh3_128(format!("{author}\n{time}\n{nth}").as_bytes());
+        uuid::Builder::from_random_bytes(digest.to_be_bytes()).into_uuid().to_string()
+    };
     Reply {
-        id: id.map_or_else(|| format!("{:016x}", derived()), str::to_owned),
+        id: id.map_or_else(derived, str::to_owned),
         by_agent: author == AGENT,
         author,
         comment,

@@ -69,6 +69,13 @@ fn a_selection_across_formatting_leaves_no_half_of_it() {
             "Go <!--c:ks-->far off<!--c:ke-->.",
         ),
         ("one\r\ntwo", "one two", "a\nb", "a\r\nb"),
+        (
+            "| a | b |\n|---|---|\n",
+            "a\tb",
+            "",
+            "it crosses table cells, so the edit would shift the columns",
+        ),
+        ("Pipe *a* | b.", "a | b", "c", "Pipe c."),
     ] {
         assert_eq!(applied(text, &[replace(selected, 0, new)]), expected);
     }

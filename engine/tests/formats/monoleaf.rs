@@ -34,6 +34,10 @@ fn anchors_go_where_they_break_nothing() {
         ("> - [ ] Ship it", "- [ ] Ship", "> - [ ] «Ship» it\n\nP"),
         ("Run `make all`.\n", "make", "Run «`make all`».\n\nP\n"),
         ("A {++new word++}.\n", "word", "A {++new «word»++}.\n\nP\n"),
+        ("| a |\n|---|\n| b |\n", "| b |", "| a |\n|---|\n| «b» |\n\nP\n"),
+        ("a[^1]\n\n[^1]: Note\n", "[^1]: Note", "a[^1]\n\n[^1]: «Note»\n\nP\n"),
+        ("[a]\n\n[a]: b.md\n", "b.md", "[a]\n\n[a]: b.md\n\nP\n"),
+        ("a\n\n---\n", "---", "a\n\n---\n\nP\n"),
         ("```\nmake all\n```\n", "make", "```\nmake all\n```\n\nP\n"),
     ] {
         assert_eq!(commented(text, search), expected);

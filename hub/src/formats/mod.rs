@@ -13,6 +13,7 @@ use std::path::Path;
 use engine::formats::tracked::{self, Proposal};
 use engine::formats::{comment_target, contents};
 use engine::source::Lines;
+use serde::de::DeserializeOwned;
 use shared::wire::{Action, Answer, DecisionKind, Home};
 use shared::{Fault, limits};
 
@@ -86,6 +87,11 @@ fn read_beside(path: &Path) -> Result<Option<String>, String> {
         }
         _ => fs::read_to_string(path).map(Some).map_err(|error| error.to_string()),
     }
+}
+
+/// Windows tools begin a file with a byte order mark, which JSON readers refuse.
+fn parse_json<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
+    serde_json::from_str(text.trim_start_matches('\u{FEFF}'))
 }
 
 fn file_name(path: &Path) -> String {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use engine::formats::sidecar::{Sidecar, path_for};
-use engine::source::Lines;
+use engine::source::{Lines, in_style_of};
 use shared::Fault;
 use shared::wire::{Home, RevisionId, Thread, ThreadReport, ThreadStatus};
 
@@ -99,7 +99,7 @@ impl LiveSidecar {
         changed: &[Arc<Thread>],
     ) -> Result<(), Fault> {
         self.due = None;
-        let Some(Saved { sidecar, .. }) = &self.on_disk else { return Ok(()) };
+        let Some(Saved { yaml, sidecar }) = &self.on_disk else { return Ok(()) };
         let Transaction { review, before, snapshot, .. } = &*transaction;
         if changed.is_empty()
             && review.progress.sections == before.progress.sections
@@ -116,7 +116,7 @@ impl LiveSidecar {
         let belongs = |thread: &Thread| thread.home == Home::Store || ids.contains(&*thread.id);
         let touched = changed.iter().any(|thread| ids.contains(&*thread.id));
         if let Some(sidecar) = brought_up_to_date(transaction, sidecar.clone(), belongs, touched)? {
-            self.due = Some(Saved { yaml: sidecar.to_yaml()?.into(), sidecar });
+            self.due = Some(Saved { yaml: in_style_of(yaml, &sidecar.to_yaml()?).into(), sidecar });
         }
         Ok(())
     }
@@ -170,7 +170,9 @@ pub fn write_whole(transaction: &mut Transaction) -> Result<PathBuf, Fault> {
     let (path, saved) = (path_for(&document.path), read(&document.path, None)?);
     let sidecar = whole(transaction)?;
     if saved.as_ref().is_none_or(|saved| saved.sidecar != sidecar) {
-        let (yaml, expected) = (sidecar.to_yaml()?, saved.as_ref().map(|it| it.yaml.as_bytes()));
+        let old = saved.as_ref().map(|saved| &*saved.yaml);
+        let yaml = in_style_of(old.unwrap_or_default(), &sidecar.to_yaml()?);
+        let expected = old.map(str::as_bytes);
         replace_file(&document.context.services, &path, expected, yaml.as_bytes())?;
         transaction.review.progress.sidecar = Some(yaml.into());
     }

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use engine::formats::batch::Outcome;
 use engine::formats::batch::layers::{Layer, next_status, set_status, working_folder};
+use engine::source::in_style_of;
 use parking_lot::{Mutex, MutexGuard};
 use serde_json::{Map, Value, json};
 use shared::{Fault, Timestamp, limits};
 
-use super::read_beside;
+use super::{parse_json, read_beside};
 use crate::document::write::replace_file;
 use crate::library::Caller;
 use crate::lifecycle::is_alive;
@@ -88,7 +89,7 @@ impl Tasks {
             if task.written && !self.dry_run {
                 let mut fields = fields.clone();
                 set_status(&mut fields, after, &Timestamp::now());
-                let new = format!("{:#}\n", Value::Object(fields));
+                let new = in_style_of(json, &format!("{:#}\n", Value::Object(fields)));
                 replace_file(services, &path, Some(json.as_bytes()), new.as_bytes())?;
             }
             let change = if before == after { "unchanged".into() } else { format!("was {before}") };
@@ -151,7 +152,7 @@ fn check_free(lock: &Path) -> Result<bool, Fault> {
     let holder =
         read_beside(lock).map_err(|why| refusal(format!("{name} is unreadable: {why}")))?;
     let Some(holder) = holder else { return Ok(false) };
-    let holder: Value = serde_json::from_str(&holder).unwrap_or_default();
+    let holder: Value = parse_json(&holder).unwrap_or_default();
     match holder["pid"].as_u64().and_then(|pid| u32::try_from(pid).ok()) {
         Some(pid) if !is_alive(pid) => Ok(true),
         Some(pid) => Err(refusal(format!("the lock {name} is held by process {pid}"))),
@@ -163,7 +164,7 @@ fn read_status(path: &Path) -> Result<Option<StatusFile>, Fault> {
     let unreadable = |why: String| refusal(format!("{} cannot be read: {why}", path.display()));
     let Some(json) = read_beside(path).map_err(unreadable)? else { return Ok(None) };
     let fields: Map<String, Value> =
-        serde_json::from_str(&json).map_err(|error| unreadable(error.to_string()))?;
+        parse_json(&json).map_err(|error| unreadable(error.to_string()))?;
     if fields.get("status").is_some_and(|status| status == "cancelled") {
         return Err(refusal(format!("{} says that the task is cancelled", path.display())));
     }

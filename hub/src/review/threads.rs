@@ -58,7 +58,7 @@ impl Transaction<'_> {
         check_text(comment)?;
         let by_agent = self.by_agent();
         let reply = Reply {
-            id: random_text(ID_ALPHABET, 12)?,
+            id: uuid::Uuid::new_v4().to_string(),
             author: self.author(),
             by_agent,
             comment: comment.to_owned(),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use axum::body::Bytes;
 use axum::extract::rejection::{BytesRejection, QueryRejection};
 use axum::extract::{Query, State};
-use axum::http::header;
+use axum::http::{Method, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -33,6 +33,10 @@ pub fn routes() -> Router<Arc<Hub>> {
         .route("/api/export", get(export))
         .route("/api/source", get(source))
         .route("/api/file", get(rendered))
+        .method_not_allowed_fallback(|method: Method| async move {
+            let error = format!("This route does not take {method}.");
+            (StatusCode::METHOD_NOT_ALLOWED, Json(json!({"error": error})))
+        })
 }
 
 struct Refusal(Fault);
@@ -68,7 +72,6 @@ async fn review(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
     Ok(Json(json!({"path": subject.path, "round": subject.feedback().await?.round})))
 }
 
-/// mdprobe's "Finish Review" carries no verdict, so it approves only what is approved in every part.
 async fn finish(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
     let is_bare = body.as_ref().is_ok_and(|body| body.trim_ascii().is_empty());
     let named = if is_bare { None } else { parse::<Named>(body)?.path };
@@ -77,17 +80,28 @@ async fn finish(State(hub): State<Arc<Hub>>, body: Body) -> Reply {
     let mut sidecars = Vec::new();
     for file in named.map_or_else(|| waiting.collect(), |file| vec![file]) {
         let subject = Subject::named(hub.clone(), Some(&file)).await?;
-        let Feedback { threads, sections, .. } = subject.feedback().await?;
-        let approves = !sections.is_empty()
-            && sections.iter().all(|section| section.status == SectionStatus::Approved)
-            && threads.iter().all(|thread| thread.status != ThreadStatus::Open);
-        let outcome = if approves { Outcome::Approve } else { Outcome::RequestChanges };
-        subject.act(Action::Verdict { outcome, note: None, revision: None, draft: None }).await?;
+        if let Some(verdict) = implied_verdict(&subject.feedback().await?) {
+            subject.act(verdict).await?;
+        }
         if let Answer::Sidecar { path } = subject.act(Action::WriteSidecar).await? {
             sidecars.push(path);
         }
     }
     Ok(Json(json!({"status": "finished", "yamlPaths": sidecars})))
+}
+
+/// mdprobe's "Finish Review" carries no verdict. So it overrules none, and approves only what is
+/// approved in every part.
+fn implied_verdict(Feedback { round, threads, sections, .. }: &Feedback) -> Option<Action> {
+    if round.as_ref().is_some_and(|round| round.decided_at.is_some() && !round.stale) {
+        return None;
+    }
+    let approves = !sections.is_empty()
+        && sections.iter().all(|section| section.status == SectionStatus::Approved)
+        && threads.iter().all(|thread| thread.status != ThreadStatus::Open);
+    let outcome = if approves { Outcome::Approve } else { Outcome::RequestChanges };
+    let note = (!approves).then(|| "The review was finished without an approval.".to_owned());
+    Some(Action::Verdict { outcome, note, revision: None, draft: None })
 }
 
 async fn export(State(hub): State<Arc<Hub>>, parameters: Parameters) -> Reply<Response> {

@@ -100,6 +100,11 @@ pub fn plan(document: &Document, items: &[&Item]) -> Result<Plan, Fault> {
         }
         let (range, new) = match item.edit {
             Edit::Insert(_) => ((end..end).into(), new),
+            _ if text[whole.range.bytes()].matches('|').count()
+                > item.selected.matches('|').count() =>
+            {
+                return Err("it crosses table cells, so the edit would shift the columns");
+            }
             _ => whole.replaced(text, &replacing(document, whole.range, &new)),
         };
         changes.push(Change { batch_line: item.line, selection: whole.range, range, new });

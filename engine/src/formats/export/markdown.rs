@@ -5,6 +5,7 @@ use shared::wire::{AnchorState, ByteRange, Feedback, ThreadReport, ThreadStatus}
 use super::{file_name, open_threads, wording};
 use crate::document::Document;
 use crate::document::lines::{line_end, line_start};
+use crate::formats::ranges::Ranges;
 use crate::formats::{end_of_block, name_of};
 use crate::source::{replace_ranges, with_line_endings_of};
 
@@ -36,9 +37,10 @@ pub fn inline(document: &Document, feedback: &Feedback) -> String {
     let (text, blocks) = (document.text(), document.blocks());
     let line_break = with_line_endings_of(text, "\n");
     // Threads come in the order of the text, so the search for a line's end is seldom repeated.
-    let mut last_line: ByteRange = ByteRange::default();
+    let (mut last_line, mut margin) = (ByteRange::default(), String::new());
+    let literals = Ranges::new(document.literal_ranges());
     let mut place = |thread: &ThreadReport| {
-        let Some(range) = thread.range else { return text.trim_end().len() };
+        let Some(range) = thread.range else { return (text.trim_end().len(), String::new()) };
         let index = blocks.partition_point(|block| block.source.end <= range.start);
         let is_prose = blocks.get(index).is_none_or(|block| {
             let html = block.html();
@@ -46,27 +48,50 @@ pub fn inline(document: &Document, feedback: &Feedback) -> String {
                 && !["<pre", "<table", "data-math=\"display"].iter().any(|it| html.contains(it))
         });
         if !is_prose {
-            return end_of_block(document, range.start);
+            return (end_of_block(document, range.start), String::new());
         }
         if !last_line.contains((range.start..range.start + 1).into()) {
             last_line = (range.start..line_end(text, range.start)).into();
+            margin = margin_of(&text[line_start(text, range.start)..]);
+            while let Some(literal) = literals.cut_at(last_line.end) {
+                last_line.end = line_end(text, literal.end);
+            }
         }
-        last_line.end
+        (last_line.end, margin.clone())
     };
     let open_fence = document.unclosed_fence();
     let mut comments: Vec<(ByteRange, String)> = (feedback.threads.iter())
         .map(|thread| match (place(thread), open_fence) {
             // Nothing can follow a fence that is never closed.
-            (at, Some(fence)) if at > fence.start => {
+            ((at, _), Some(fence)) if at > fence.start => {
                 let at = blocks.last().map_or(0, |block| block.source.start).min(fence.start);
                 let at = line_start(text, at);
                 ((at..at).into(), format!("{}{line_break}", comment(thread)))
             }
-            (at, _) => ((at..at).into(), format!("{line_break}{}", comment(thread))),
+            ((at, margin), _) => {
+                ((at..at).into(), format!("{line_break}{margin}{}", comment(thread)))
+            }
         })
         .collect();
     comments.sort_by_key(|(at, _)| *at);
     replace_ranges(text, comments)
+}
+
+/// What keeps a new line inside the quotes and list items that `line` is in.
+fn margin_of(line: &str) -> String {
+    let mut rest = line.trim_start_matches('\u{FEFF}');
+    let mut margin = String::new();
+    loop {
+        let inner = rest.trim_start_matches([' ', '\t', '>']);
+        margin += &rest[..rest.len() - inner.len()];
+        let number = inner.trim_start_matches(|c: char| c.is_ascii_digit());
+        let markers: &[char] = if number == inner { &['-', '+', '*'] } else { &['.', ')'] };
+        match number.strip_prefix(markers).filter(|after| after.starts_with([' ', '\t'])) {
+            Some(after) => rest = after,
+            None => return margin,
+        }
+        margin += &" ".repeat(inner.len() - rest.len());
+    }
 }
 
 fn comment(thread: &ThreadReport) -> String {

@@ -7,7 +7,7 @@ use shared::Fault;
 use shared::wire::{ByteRange, Thread, ThreadStatus};
 
 use super::{Found, find};
-use crate::document::lines::{line_start, strip_line_ending};
+use crate::document::lines::{line_end, line_start, strip_line_ending};
 use crate::document::{Block, Document};
 use crate::formats::merge;
 use crate::formats::ranges::Ranges;
@@ -128,7 +128,7 @@ fn anchor_places(document: &Document, range: ByteRange) -> Option<ByteRange> {
     let start = range.end - text[range.bytes()].trim_start().len();
     let line = line_start(text, start);
     let start = start.max(text.len() - after_block_markers(&text[line..]).len());
-    let end = range.start + text[range.bytes()].trim_end().len();
+    let end = range.start + text[range.bytes()].trim_end_matches(is_outside_cell).len();
     let range = (start < end).then_some(ByteRange { start, end })?;
 
     let delimiters = document.critic_marks().iter().copied().flat_map(|mark| {
@@ -141,19 +141,34 @@ fn anchor_places(document: &Document, range: ByteRange) -> Option<ByteRange> {
     let touches_fence =
         |part: &str| ["```", "~~~", "$$\n", "$$\r"].iter().any(|f| part.starts_with(f));
     let last_line = text[line_start(text, range.end)..].trim_start_matches([' ', '\t', '>']);
-    (!touches_fence(&text[range.start..]) && !touches_fence(last_line)).then_some(range)
+    // The same goes for a rule, an underline, a table's delimiter row and a link's definition.
+    let is_markup_line = |at: usize| {
+        let line = text[line_start(text, at)..line_end(text, at)].trim_start();
+        let label =
+            line.split_once(']').filter(|_| line.starts_with('[') && !line.starts_with("[^"));
+        line.chars().all(|c| "-=*_|: ".contains(c)) || label.is_some_and(|it| it.1.starts_with(':'))
+    };
+    let breaks_block = touches_fence(&text[range.start..])
+        || touches_fence(last_line)
+        || [range.start, range.end].into_iter().any(is_markup_line);
+    (!breaks_block).then_some(range)
 }
 
-/// Skips the indentation, quote, list, task and heading markers at the start of a line.
+fn is_outside_cell(character: char) -> bool {
+    character == '|' || character.is_whitespace()
+}
+
+/// Skips the indentation, and the quote, list, task, heading, table and footnote markers of a line.
 fn after_block_markers(mut line: &str) -> &str {
     loop {
-        line = line.trim_start_matches([' ', '\t', '>', '\u{FEFF}']);
+        line = line.trim_start_matches([' ', '\t', '>', '|', '\u{FEFF}']);
         let number = line.trim_start_matches(|c: char| c.is_ascii_digit());
         let after_marker = [
             line.strip_prefix(['-', '+', '*']),
             line.strip_prefix('#').map(|rest| rest.trim_start_matches('#')),
             number.strip_prefix(['.', ')']).filter(|_| number.len() < line.len()),
             ["[ ]", "[x]", "[X]"].iter().find_map(|task| line.strip_prefix(task)),
+            line.strip_prefix("[^").and_then(|rest| rest.split_once(']')?.1.strip_prefix(':')),
         ];
         match after_marker.into_iter().flatten().find(|rest| rest.starts_with([' ', '\t'])) {
             Some(rest) => line = rest,
