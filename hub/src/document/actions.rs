@@ -90,7 +90,7 @@ fn change_review(transaction: &mut Transaction, action: &Action) -> Result<Answe
         Action::MarkRead { revision } => {
             transaction.move_baseline(&*transaction.snapshot_of(Some(revision))?)
         }
-        Action::SaveDraft { draft } => transaction.save_draft(draft.clone())?,
+        Action::SaveDraft { draft } => transaction.save_draft(*draft.clone())?,
         Action::DiscardDraft { draft } => transaction.discard_draft(Some(draft)),
         Action::Edit { thread, reply, comment, tag, draft } => {
             transaction.edit(thread, reply.as_deref(), comment.as_deref(), *tag)?;

@@ -43,7 +43,7 @@ pub fn search(documents: &[Arc<Document>], query: &str) -> Vec<SearchHit> {
             headings.iter().any(|hit| hit.block == Some(id) && hit.path == document.path)
         };
         let found = snapshot.parsed.blocks().iter().filter_map(|block| {
-            let around = around_match(&block.text(), &phrase).filter(|_| !is_listed(block.id))?;
+            let around = around_match(block.text(), &phrase).filter(|_| !is_listed(block.id))?;
             Some(hit(HitKind::Text, around, Some(block.id)))
         });
         passages.extend(found.take(HITS_OF_A_KIND - passages.len()));

@@ -133,7 +133,7 @@ pub enum Action {
     },
 
     SaveDraft {
-        draft: Draft,
+        draft: Box<Draft>,
     },
     DiscardDraft {
         draft: String,
