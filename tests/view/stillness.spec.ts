@@ -130,6 +130,39 @@ test("a reader at the end follows new text until they scroll up", async ({ sandb
   expect(await drift()).toBeLessThan(1);
 });
 
+test("a file that is streamed from nothing is followed once it outgrows the window, but not while a comment is written", async ({ sandbox, open }) => {
+  sandbox.write("plan.md", "");
+  const page = await open("plan.md");
+  for (const sections of [1, 2, 4, 8]) {
+    sandbox.write("plan.md", plan(sections).slice(0, -2));
+    await expect(words(page, `Paragraph ${sections} ends`)).toBeInViewport();
+  }
+  await expect.poll(() => distanceFromEnd(page)).toBeLessThan(2);
+
+  await expect(page.getByRole("button", { name: "Review actions" })).toBeVisible();
+  await select(page, "Paragraph 8 ends");
+  await page.keyboard.press("c");
+  const field = page.getByRole("textbox", { name: "Comment" });
+  await field.fill("Stay here.");
+  sandbox.write("plan.md", plan(20));
+  await expect(sheet(page)).toContainText("Paragraph 20 ends");
+  await expect(field).toBeInViewport();
+  await page.keyboard.press("Control+Enter");
+  sandbox.write("plan.md", plan(21));
+  await expect(sheet(page)).toContainText("Paragraph 21 ends");
+  await expect(words(page, "Paragraph 8 ends")).toBeInViewport();
+});
+
+test("a long text that replaces a placeholder is read from the top", async ({ sandbox, open }) => {
+  sandbox.write("plan.md", "# Plan\n\nTo be written.\n");
+  const page = await open("plan.md");
+  await expect(sheet(page)).toContainText("To be written.");
+  sandbox.write("plan.md", plan(20));
+  await expect(sheet(page)).toContainText("Paragraph 20 ends");
+  await frames(page);
+  expect(await page.evaluate(() => scrollY)).toBe(0);
+});
+
 test("without preserveScroll, a save shows its edit", async ({ sandbox, open }) => {
   sandbox.writeSettings({ firstRunCompleted: true, preserveScroll: false });
   sandbox.write("plan.md", plan(40));
@@ -176,7 +209,8 @@ test("scrolling up through text that was never laid out moves it by exactly the 
       const witness = document.elementsFromPoint(innerWidth / 2, 100).find((hit) => hit.matches(".block")) as Element;
       const before = witness.getBoundingClientRect().top;
       scrollBy(0, -400);
-      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+      // A person's scroll comes between frames, never inside one.
+      await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done))));
       moved.push(witness.getBoundingClientRect().top - before);
     }
     return moved;

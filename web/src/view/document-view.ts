@@ -74,7 +74,7 @@ export class View implements DocumentView {
       this.coming = null;
       this.revision = patch.revision;
       layout.complete = patch.complete;
-      const edit = this.edit(resumes ? splicesTo(tree, coming.blocks) : patch.splices);
+      const edit = this.edit(resumes ? splicesTo(tree, coming.blocks) : patch.splices, isSave);
       if (isSave && !this.options.preserveScroll && edit.first) navigation.showEdit(edit.first);
       navigation.suspended = false;
       navigation.retry();
@@ -233,9 +233,9 @@ export class View implements DocumentView {
     events.emitChanged('tasks', this.progress);
   }
 
-  private edit(splices: readonly Splice<Block>[]): Edit {
+  private edit(splices: readonly Splice<Block>[], isSave: boolean): Edit {
     const { tree, stillness, navigation, events } = this.parts;
-    const [movePin, restoreState] = [stillness.beforeEdit(), keepReadersState(tree)];
+    const [movePin, restoreState] = [stillness.beforeEdit(isSave), keepReadersState(tree)];
     const edit = new Edit(tree, splices);
     this.parts.edited();
     restoreState(edit);

@@ -33,6 +33,12 @@ export class Edit {
     return this.hunks[0] && (this.tree.entries[this.hunks[0].at] ?? this.tree.entries.at(-1));
   }
 
+  /** Whether it only added to the end. The last block may have been half-written, so its start is what counts. */
+  onlyContinues(last: Entry): boolean {
+    if (this.removed.length === 0) return this.tree.entries.at(-1 - this.inserted.length) === last;
+    return this.removed[0] === last && !!this.inserted[0]?.html.startsWith(last.html.slice(0, last.html.length / 2));
+  }
+
   /** The same block, wherever it is now, or its edited form. Only for blocks that were visited. */
   successor(old: Entry): Entry | undefined {
     const same = this.tree.get(old.id);

@@ -43,7 +43,7 @@ export class Stillness {
 
   /** Pins the line being read, now that everything around it is laid out. */
   rest(): void {
-    this.following ||= atEnd();
+    this.following = (this.following && scrollY > 0) || atEnd();
     if (!this.holds() || this.pin?.provisional || !this.screen.shows(this.measure())) this.pin = this.readingLine();
     if (this.pin) this.pinnedAt = this.measure().top + scrollY;
   }
@@ -56,7 +56,8 @@ export class Stillness {
   }
 
   correct(): void {
-    if (this.follows()) {
+    this.following &&= !this.readerIsBusy();
+    if (this.following) {
       scrollTo(scrollX, document.documentElement.scrollHeight);
     } else if (this.pin?.entry.parent && !this.pin.entry.folded) {
       const drift = this.measure().top - this.pin.y;
@@ -65,16 +66,22 @@ export class Stillness {
     this.knownScroll = scrollY;
   }
 
-  /** Leaves a scroll alone that came after this frame's scroll event, unless the text moved too. */
+  /** A scroll after this frame's scroll event is the reader's, unless the text's own move explains it. */
   correctAfterResize(): void {
-    const moved = this.pin?.entry.parent && Math.abs(this.measure().top + scrollY - this.pinnedAt) > 0.5;
-    if (moved || scrollY === this.knownScroll) this.correct();
+    if (scrollY === this.knownScroll) return this.correct();
+    if (!this.pin?.entry.parent) return;
+    const { top } = this.measure();
+    if (Math.abs(top - this.pin.y) <= Math.abs(top + scrollY - this.pinnedAt) + 1) this.correct();
   }
 
   /** Call before an edit, and the result after it, to move the pin off a block that is gone. */
-  beforeEdit(): (edit: Edit) => void {
+  beforeEdit(isSave: boolean): (edit: Edit) => void {
     const pin = this.pin;
-    if (!pin) return () => undefined;
+    if (!pin) {
+      // A reader who sees the whole document is at its end too, but a rewrite is to be read from the top.
+      const last = isSave && this.tree.root.element.getBoundingClientRect().bottom <= innerHeight && this.tree.entries.at(-1);
+      return (edit) => void (this.following ||= !!last && edit.onlyContinues(last));
+    }
     const witnesses = this.screen.onScreen().map((entry) => this.pinAt(entry, null));
     return (edit) => {
       if (pin.entry.parent) return;
@@ -109,10 +116,10 @@ export class Stillness {
     return found && { entry: found, offset: place.offset, y: place.y };
   }
 
-  private follows(): boolean {
-    // Text that is being selected must not slide away.
+  /** Text that is being selected or commented on must not slide away. */
+  private readerIsBusy(): boolean {
     const selection = getSelection();
-    return this.following && !(selection?.type === 'Range' && this.tree.around(selection.anchorNode));
+    return !!(document.activeElement?.matches('textarea') || (selection?.type === 'Range' && this.tree.around(selection.anchorNode)));
   }
 
   private holds(): boolean {
@@ -171,7 +178,6 @@ export class Stillness {
 const REMEMBERED_BLOCKS = 12;
 const LINE_HEIGHT = 28;
 
-/** A document that fits in the window has no end to scroll to, so its reader stays at the top. */
 function atEnd(): boolean {
   const page = document.documentElement;
   return scrollY > 0 && page.scrollHeight - page.clientHeight - scrollY < 2;
