@@ -32,6 +32,18 @@ test("marks cover just the changed words, also beside formulas, in coloured code
   await expect(words(page, "Drop the")).toHaveText("Drop the word.");
 });
 
+test("a new passage is tinted without underlines, and deleted words keep the plain type", async ({ sandbox, open }) => {
+  sandbox.write("plan.md", "- Never **`sync`** at night.\n");
+  const page = await shellLoaded(await open("plan.md"));
+  sandbox.write("plan.md", "- **`sync`** at night.\n\n## Risks\n\nThe disk fills up.\n");
+  await expect.poll(async () => (await highlighted(page, "change-passage")).join(" ")).toMatch(/Risks\s+The disk fills up/);
+  expect(await highlighted(page, "change-new")).toEqual([]);
+  await expect(sheet(page).getByRole("img", { name: /Deleted: Never/ })).toHaveCSS("font-weight", "400");
+
+  sandbox.write("plan.md", "- Never **`sync`** at night.\n- Back up first\n\n## Risks\n\nThe disk fills up.\n");
+  await expect.poll(async () => (await highlighted(page, "change-new")).join().trim()).toBe("Back up first");
+});
+
 test("n, N and the ticks lead to each change, even in a closed details", async ({ sandbox, open }) => {
   const details = (word: string) => `<details><summary>More</summary>\n\nThe hidden ${word} step.\n\n</details>`;
   const moved = "This paragraph travels a long way down the plan, unchanged.";

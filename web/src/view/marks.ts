@@ -1,4 +1,4 @@
-import type { ChangeKind, ChangeMark, Point } from '../wire';
+import type { ChangeMark, Point } from '../wire';
 import { BlockText, CLOSED } from './block-text';
 import type { BlockTree, Entry } from './block-tree';
 import { added, closest, create, firstPassing } from './dom';
@@ -13,7 +13,7 @@ export class Marks {
   private all: readonly ChangeMark[] = [];
   private shown: SpanIndex<ChangeMark>;
   private showsAllDeleted = false;
-  private readonly layers: [ChangeKind[], Layer<ChangeMark>][];
+  private readonly layers: [string, Layer<ChangeMark>][];
   private readonly currentLayer: Layer<ChangeMark>;
   private current: ChangeMark | undefined;
   private readonly revealed = new Set<string>();
@@ -26,11 +26,7 @@ export class Marks {
     private readonly screen: Screen,
   ) {
     this.shown = new SpanIndex<ChangeMark>(tree, []);
-    this.layers = [
-      [['inserted', 'replaced'], new Layer(tree, 'change-new')],
-      [['moved'], new Layer(tree, 'change-moved')],
-      [['restyled'], new Layer(tree, 'change-restyled')],
-    ];
+    this.layers = ['new', 'passage', 'moved', 'restyled'].map((look) => [look, new Layer(tree, `change-${look}`)]);
     this.currentLayer = new Layer(tree, 'change-current');
   }
 
@@ -50,7 +46,8 @@ export class Marks {
     const marks = showMarks ? this.all : [];
     this.shown = new SpanIndex(this.tree, marks);
     this.showsAllDeleted = showDeleted;
-    for (const [kinds, layer] of this.layers) layer.set(marks.filter(({ kind }) => kinds.includes(kind)), -2);
+    const parts = marks.flatMap((mark) => [mark, ...openingOf(mark)]);
+    for (const [look, layer] of this.layers) layer.set(parts.filter((mark) => lookOf(mark) === look), look === 'passage' ? -3 : -2);
     const current = this.current;
     this.select(current && marks.find((mark) => keyOf(mark.span.start) === keyOf(current.span.start)));
   }
@@ -109,6 +106,10 @@ export class Marks {
       if (!(node instanceof Text)) node.insertBefore(marker, node.childNodes[offset] ?? null);
       else if (offset >= node.length) node.after(marker);
       else (offset > 0 ? node.splitText(offset) : node).before(marker);
+      // Deleted words must not take on the type of what follows them.
+      while (item.kind === 'deleted' && !marker.previousSibling && marker.parentElement?.matches(':not(pre) > code, strong, em, a')) {
+        marker.parentElement.before(marker);
+      }
     }
     if (withOldText.length > 0) BlockText.forget(element);
   }
@@ -167,6 +168,18 @@ const SPOKEN_LENGTH = 300;
 
 function keyOf({ block, offset }: Point): string {
   return `${block}:${offset}`;
+}
+
+/** Pages of underlined text are hard to read, so new text that spans blocks leaves the shape to its bar. */
+function lookOf({ kind, span }: ChangeMark): string {
+  if (kind !== 'inserted' && kind !== 'replaced') return kind;
+  return span.start.block === span.end.block ? 'new' : 'passage';
+}
+
+/** Where a passage starts inside a block, the bar cannot tell it from the old text, so that part is underlined. */
+function openingOf(mark: ChangeMark): ChangeMark[] {
+  const { start } = mark.span;
+  return lookOf(mark) === 'passage' && start.offset > 0 ? [{ ...mark, span: { start, end: { ...start, offset: Infinity } } }] : [];
 }
 
 function changeOf(stretches: Stretch<ChangeMark>[]): string {
