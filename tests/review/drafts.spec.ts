@@ -91,6 +91,10 @@ test('what is sent while the hub is away can be copied, and arrives once', async
   await startComment(page, 'Written in the dark.');
   await page.keyboard.press('Control+Enter');
   await expect(rail(page)).toContainText('Kept in this browser until the hub is back');
+  await expect(button(mainAction(page), 'Request changes (1)')).toBeVisible();
+  await page.keyboard.press('v');
+  await expect(page.getByRole('dialog')).toContainText(/1 open comment\.\s+It is kept in this browser/);
+  await page.keyboard.press('Escape');
   await giveVerdict(page, 'Approve', 'Fine otherwise.');
   await expect(mainAction(page)).toContainText('Not saved yet');
 

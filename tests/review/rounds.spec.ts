@@ -201,3 +201,24 @@ test('a later round folds a long plan to its changes, and the reader can go back
   await expect(since(page)).toContainText('21 unchanged or approved sections folded');
   await expect(step(30)).toBeInViewport();
 });
+
+test('in a long passage that was rewritten, round two shows the words that were commented on', async ({
+  sandbox,
+  open,
+  agent,
+}) => {
+  const steps = Array.from({ length: 12 }, (_, n) => `- drain node ${n}`).join('\n');
+  sandbox.write('plan.md', `# Plan\n\n${steps}\n- maybe cron\n`);
+  const page = await ready(open('plan.md'));
+  await comment(page, 'maybe cron', 'Decide this.');
+  await giveVerdict(page, 'Request changes');
+  await review(agent, 60);
+  sandbox.write('plan.md', '# Plan\n\nA queue worker runs each job once.\n');
+  await review(agent, 1);
+
+  const item = since(page).getByRole('listitem').filter({ hasText: 'Decide this.' });
+  await expect(item.locator('mark')).toHaveText('maybe cron');
+  await expect(item).not.toContainText('drain node 0');
+  await button(item, 'Show all').click();
+  await expect(item).toContainText('drain node 0');
+});

@@ -103,3 +103,12 @@ test('a sidecar written for another text shows its threads and warns', async ({ 
   await expect.poll(() => highlighted(page)).toBe('Redis');
   await expect(page.getByRole('main').getByRole('status')).toContainText('plan.annotations.yaml');
 });
+
+test('a tracked paragraph break can be seen, and decided on by pointer', async ({ sandbox, open }) => {
+  sandbox.write('plan.md', 'Split here.{++\n\n++}Then go on.\n\nJoin this {--\n\n--}to that.\n');
+  const page = await ready(open('plan.md'));
+  await expect(page.getByRole('img', { name: 'Paragraph break inserted' })).toBeVisible();
+  await page.getByRole('img', { name: 'Paragraph break deleted' }).hover();
+  await button(page.getByRole('group', { name: 'Tracked change', exact: true }), 'Accept').click();
+  await expect(text(page)).toContainText('Join this to that.');
+});

@@ -87,7 +87,7 @@ function onKey(event: KeyboardEvent): void {
         Suggest edit
       </button>
       <button type="button" class="button quiet small pushed" @click="finish(discardDraft)">Cancel</button>
-      <button class="button primary small" title="Ctrl+Enter" :disabled="isBlank(draft)">{{ words.button }}</button>
+      <button class="button primary small" title="Ctrl+Enter" :disabled="isBlank(draft)">{{ draft.suggestion && selection ? 'Suggest' : words.button }}</button>
     </div>
   </form>
 </template>

@@ -4,6 +4,7 @@ import { computed, onBeforeUpdate, onUpdated, type CSSProperties } from 'vue';
 import { railIsDrawer, railOpen } from '../../session/layout';
 import { documentView } from '../../session/stage';
 import { threads } from '../../session/state';
+import { reviewable } from '../actions';
 import DraftCard from '../drafts/DraftCard.vue';
 import ThreadCard from '../threads/ThreadCard.vue';
 import { count } from '../wording';
@@ -72,7 +73,7 @@ onUpdated(() => {
   <button v-if="railIsDrawer && later" type="button" class="button small rail-more" @click="extend(1)">
     {{ count(later, 'later comment') }}
   </button>
-  <p v-if="!cards.length && (railIsDrawer || !threads.length)" class="review-aside rail-hint">
+  <p v-if="!cards.length && (threads.length ? railIsDrawer : reviewable)" class="review-aside rail-hint">
     {{ threads.length ? 'No comment matches the filter.' : 'Or select any text to comment on it.' }}
   </p>
 </template>

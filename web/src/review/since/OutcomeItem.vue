@@ -58,7 +58,7 @@ function show(): void {
       <p v-if="outcome.fate === 'untouched' && outcome.before !== outcome.after" class="review-aside">
         The words that you marked are as they were. Other text near them changed.
       </p>
-      <BeforeAfter v-if="outcome.before || outcome.after" :before="outcome.before" :after="outcome.after" :anchor="thread.anchor" />
+      <BeforeAfter v-if="outcome.before || outcome.after" :before="outcome.before" :after="outcome.after" :about="thread.anchor?.quote" />
       <ThreadReplies :thread />
       <p v-if="outcome.fate === 'untouched' && ![thread, ...thread.replies].some(({ byAgent }) => byAgent)" class="review-aside">The agent did not reply.</p>
     </template>

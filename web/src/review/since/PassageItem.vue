@@ -15,6 +15,6 @@ const { span = null, fate = undefined } = defineProps<{ title: string; before: s
       <span class="review-aside truncated" :title>{{ title }}</span>
       <button v-if="span" type="button" class="button quiet small pushed" @click="documentView.scrollToSpan(span)">Show</button>
     </div>
-    <BeforeAfter v-if="fate !== 'untouched'" :before :after />
+    <BeforeAfter v-if="fate !== 'untouched'" :before :after :about="fate && title" />
   </li>
 </template>

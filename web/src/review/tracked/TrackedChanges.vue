@@ -2,6 +2,7 @@
 /** The bar for all tracked changes, and the buttons on the one under the pointer or reached by key. */
 import { computed, onScopeDispose, ref, watchEffect } from 'vue';
 import { useKeys } from '../../session/keys';
+import { drawerIsOut } from '../../session/layout';
 import { documentView } from '../../session/stage';
 import { changeView, tracked, view } from '../../session/state';
 import AppIcon from '../../shell/ui/AppIcon.vue';
@@ -9,7 +10,7 @@ import type { MenuItem } from '../../shell/ui/menu';
 import PopupMenu from '../../shell/ui/PopupMenu.vue';
 import type { TrackedView } from '../../wire';
 import { reviewable } from '../actions';
-import { boxOfSpanEnd, neighbour } from '../geometry';
+import { boxOfSpanEnd, followLayout, neighbour } from '../geometry';
 import FloatingBubble from '../sheet/FloatingBubble.vue';
 import { sectionOf, trackedIn } from '../sheet/sections';
 import { decide } from './decide';
@@ -20,6 +21,18 @@ const currentId = ref<string | null>(null);
 const current = computed(() => (reviewable.value ? tracked.value.find(({ id }) => id === currentId.value) : undefined));
 const box = computed(() => current.value?.span && boxOfSpanEnd(current.value.span));
 const placed = computed(() => tracked.value.flatMap(({ id, span }) => (span ? [{ id, span }] : [])));
+
+/** A paragraph break that comes or goes has no text to mark, so a pilcrow stands for it. */
+const breaks = computed(() => tracked.value.filter((change) => /^\s*\n\s*\n\s*$/.test(change.old + change.new)));
+const pilcrows = computed(() => {
+  if (breaks.value.length === 0 || !reviewable.value) return [];
+  followLayout();
+  const near = new Set(documentView.nearBlocks());
+  return breaks.value.flatMap(({ id, old, span }) => {
+    const at = span && near.has(span.start.block) && boxOfSpanEnd({ start: span.start, end: span.start });
+    return at ? [{ id, isRemoved: /\n\s*\n/.test(old), style: { top: `${at.top}px`, left: `${at.right}px` } }] : [];
+  });
+});
 
 watchEffect(() => documentView.setHighlights('tracked', placed.value));
 watchEffect(() => documentView.setHighlights('tracked-active', placed.value.filter(({ id }) => id === current.value?.id), 2));
@@ -44,6 +57,11 @@ function pointAt({ type, target, clientX, clientY, buttons }: MouseEvent): void 
   } else if (type === 'click' || (pointedAt && Math.hypot((clientX - pointedAt.x) / 3, clientY - pointedAt.y) > REACH)) {
     currentId.value = null;
   }
+}
+
+function pointAtBreak(id: string, { clientX, clientY }: MouseEvent): void {
+  currentId.value = id;
+  pointedAt = { x: clientX, y: clientY };
 }
 
 function step(direction: 1 | -1): void {
@@ -84,7 +102,7 @@ useKeys([
 </script>
 
 <template>
-  <div class="dock-bar card floating" role="group" aria-label="Tracked changes">
+  <div v-show="!drawerIsOut" class="dock-bar card floating" role="group" aria-label="Tracked changes">
     <strong v-if="view?.tracked === 'marked'">
       {{ tracked.length.toLocaleString() }} tracked<span class="tracked-noun">{{ tracked.length === 1 ? ' change' : ' changes' }}</span>
     </strong>
@@ -105,6 +123,16 @@ useKeys([
     <PopupMenu v-if="reviewable" label="Accept or reject all" small :items="menu">All<AppIcon name="down" /></PopupMenu>
   </div>
   <Teleport to="#over-sheet">
+    <span
+      v-for="{ id, isRemoved, style } in pilcrows"
+      :key="id"
+      class="pilcrow"
+      :class="{ removed: isRemoved }"
+      :style
+      role="img"
+      :aria-label="`Paragraph break ${isRemoved ? 'deleted' : 'inserted'}`"
+      @mousemove="pointAtBreak(id, $event)"
+    >¶</span>
     <FloatingBubble v-if="box" :box label="Tracked change">
       <button type="button" class="button quiet small" @click="decideCurrent(true, false)"><AppIcon name="check" />Accept<kbd aria-hidden="true">a</kbd></button>
       <button type="button" class="button quiet small" @click="decideCurrent(false, false)"><AppIcon name="close" />Reject<kbd aria-hidden="true">x</kbd></button>
@@ -124,6 +152,23 @@ useKeys([
 
   .choices.previews label {
     padding-inline: 0.3125rem;
+  }
+}
+
+.pilcrow {
+  position: absolute;
+  margin-left: 0.25rem;
+  padding-inline: 0.125rem;
+  background: var(--accent-tint);
+  color: var(--accent);
+  font: var(--size-document) var(--font-document);
+  text-decoration: underline double 1px;
+  pointer-events: auto;
+
+  &.removed {
+    background: var(--danger-tint);
+    color: var(--danger);
+    text-decoration: line-through;
   }
 }
 

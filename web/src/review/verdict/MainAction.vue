@@ -2,7 +2,8 @@
 /** The top right of the page: the verdict to give, or what became of the one that was given. */
 import { computed, watch } from 'vue';
 import { useKeys } from '../../session/keys';
-import { sections, status } from '../../session/state';
+import { lazyComponent } from '../../session/lazy';
+import { connection, sections, status } from '../../session/state';
 import AppIcon from '../../shell/ui/AppIcon.vue';
 import ConfirmDialog from '../../shell/ui/ConfirmDialog.vue';
 import type { MenuItem } from '../../shell/ui/menu';
@@ -11,11 +12,12 @@ import { path, perform, reviewable } from '../actions';
 import { startComment } from '../rail/cards';
 import { setSection } from '../sheet/sections';
 import { reviewedBefore, toggleSince } from '../since/panel';
-import { openRequests, openThreads } from '../threads/threads';
+import { openThreads } from '../threads/threads';
 import { OUTCOME_NAMES } from '../wording';
-import LogDialog from './LogDialog.vue';
-import { awaitingVerdict, likelyOutcome, reviewDialog, standingVerdict, unsentVerdict } from './round';
+import { agentIsWaiting, awaitingVerdict, commentCount, likelyOutcome, reviewDialog, standingVerdict, unsentVerdict } from './round';
 import VerdictDialog from './VerdictDialog.vue';
+
+const LogDialog = lazyComponent(() => import('./LogDialog.vue'));
 
 const given = computed(() => {
   if (unsentVerdict.value) return { outcome: unsentVerdict.value.outcome, progress: 'Not saved yet' };
@@ -31,7 +33,7 @@ const menu = computed(() => {
     reviewable.value && { label: 'Comment on the whole document', key: 'C', run: () => startComment(null), startsGroup: true },
     hasSections && { label: 'Approve every section', run: () => setSection(null, 'approved') },
     hasSections && { label: 'Reset every section', run: () => setSection(null, 'pending') },
-    { label: 'Review log', run: () => (reviewDialog.value = 'log'), startsGroup: reviewable.value },
+    connection.value === 'online' && { label: 'Review log', run: () => (reviewDialog.value = 'log'), startsGroup: reviewable.value },
     reviewedBefore.value && { label: 'Since your review', key: 's', run: toggleSince },
     (awaitingVerdict.value || openThreads.value.length > 0) && {
       label: 'Dismiss the review…',
@@ -56,8 +58,8 @@ useKeys([{ key: 'v', label: 'Give a verdict', group: 'Review', when: () => revie
 </script>
 
 <template>
-  <span v-if="awaitingVerdict && !given" class="round-state review-aside" :class="{ waiting: status?.agentWaiting }">
-    Round {{ status?.round?.number }}<template v-if="status?.agentWaiting"> · agent waiting</template>
+  <span v-if="awaitingVerdict && !given" class="round-state review-aside" :class="{ waiting: agentIsWaiting }">
+    Round {{ status?.round?.number }}<template v-if="agentIsWaiting"> · agent waiting</template>
   </span>
   <span v-if="given" class="verdict-given" :class="given.outcome" role="status">
     <AppIcon :name="given.outcome === 'approve' ? 'check' : 'comment'" />
@@ -66,7 +68,7 @@ useKeys([{ key: 'v', label: 'Give a verdict', group: 'Review', when: () => revie
   <template v-else-if="likelyOutcome === 'request_changes'">
     <button type="button" class="button secondary-verdict" :disabled="!reviewable" @click="reviewDialog = 'approve'">Approve</button>
     <button type="button" class="button primary" :disabled="!reviewable" @click="reviewDialog = 'request_changes'">
-      Request changes{{ openRequests.length ? ` (${openRequests.length})` : '' }}
+      Request changes{{ commentCount ? ` (${commentCount})` : '' }}
     </button>
   </template>
   <button v-else type="button" class="button" :class="{ primary: awaitingVerdict }" :disabled="!reviewable" @click="reviewDialog = 'approve'">

@@ -2,14 +2,13 @@
 import { computed, ref } from 'vue';
 import { isComposing } from '../../session/keys';
 import { randomId } from '../../session/requests';
-import { revision, status } from '../../session/state';
+import { connection, revision } from '../../session/state';
 import ModalDialog from '../../shell/ui/ModalDialog.vue';
 import type { Draft, Outcome } from '../../wire';
 import { send } from '../drafts/compose';
 import { findDraft, isBlank, openDrafts, saveDraft, sendDraft } from '../drafts/drafts';
-import { openRequests } from '../threads/threads';
 import { count } from '../wording';
-import { rejectedSections } from './round';
+import { agentIsWaiting, commentCount, rejectedSections } from './round';
 
 const { proposed } = defineProps<{ proposed: Outcome }>();
 const emit = defineEmits<{ close: [] }>();
@@ -27,10 +26,15 @@ const unfinished = computed(() => openDrafts.value.filter((draft) => !draft.sent
 
 const cargo = computed(() =>
   [
-    openRequests.value.length > 0 && count(openRequests.value.length, 'open comment'),
+    commentCount.value > 0 && count(commentCount.value, 'open comment'),
     rejectedSections.value.length > 0 && count(rejectedSections.value.length, 'rejected section'),
   ].filter(Boolean),
 );
+
+const delivery = computed(() => {
+  if (connection.value !== 'online') return 'It is kept in this browser until the hub is back.';
+  return agentIsWaiting.value ? 'The agent is waiting, and gets it at once.' : 'No agent is waiting. It is kept until one asks.';
+});
 
 function submit(): void {
   if (includeUnfinished.value) unfinished.value.forEach(send);
@@ -70,7 +74,7 @@ function submitOnKey(event: KeyboardEvent): void {
       </p>
       <p class="review-aside">
         <template v-if="cargo.length">It goes with {{ cargo.join(' and ') }}. </template>
-        {{ status?.agentWaiting ? 'The agent is waiting, and gets it at once.' : 'No agent is waiting. It is kept until one asks.' }}
+        {{ delivery }}
       </p>
     </div>
     <template #actions>
