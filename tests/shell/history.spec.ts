@@ -24,6 +24,7 @@ test("any version can be viewed, compared, copied and, after asking, restored", 
 
   await versions.last().click();
   await expect(text(page)).toContainText("Retry twice.");
+  await expect(bar.locator("option:checked")).toHaveText("nothing");
   await bar.getByRole("button", { name: "Copy" }).click();
   await expect.poll(() => clipboard(page)).toBe(texts[0]);
   await expectAccessible(page);

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { createServer, type AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, expectAccessible, test, type Sandbox } from "../support";
@@ -13,6 +13,18 @@ async function freePort() {
   await new Promise((resolve) => server.close(resolve));
   return port;
 }
+
+test("in a narrow window the wizard keeps clear of notices", async ({ sandbox, agent, page }) => {
+  await page.setViewportSize({ width: 900, height: 700 });
+  await page.goto(await agent.scope(sandbox.write("plan.md", "# Plan\n")));
+  await shellLoaded(page);
+  sandbox.write("plan.md", "# Better plan\n");
+  await expect(heading(page, "Better plan")).toBeVisible();
+  rmSync(sandbox.path("plan.md"));
+  const notice = await page.getByText("This file was deleted").boundingBox();
+  const wizard = await page.getByRole("region", { name: "Welcome" }).boundingBox();
+  expect(wizard!.y + wizard!.height).toBeLessThan(notice!.y);
+});
 
 test("the first open shows a wizard beside the document, once", async ({ sandbox, agent, page }) => {
   await page.goto(await agent.scope(sandbox.write("plan.md", "# Plan\n")));

@@ -150,3 +150,11 @@ test("a page without access says how to get it, and a fresh link lets it in", as
   await expect(text(page)).toHaveText("Secret plan");
   expect(page.url()).not.toContain("code=");
 });
+
+test("the selected tab stays in view when the window narrows", async ({ sandbox, open, agent }) => {
+  for (const name of ["first", "second", "third"]) await agent.scope(sandbox.write(`the-${name}-plan.md`, "# Plan\n"));
+  sandbox.write("last.md", "# Last\n");
+  const page = await shellLoaded(await open("last.md"));
+  await page.setViewportSize({ width: 390, height: 700 });
+  await expect(tab(page, "last.md")).toBeInViewport({ ratio: 0.99 });
+});

@@ -27,7 +27,7 @@ function choose({ path, expanded }: FolderRow): void {
     :title="path"
     @click="request({ type: 'closeFolder', path }).catch(reportFailure)"
   >
-    <span class="truncated">Close folder {{ fileName(path) }}</span>
+    <span class="truncated">Close folder “{{ fileName(path) }}”</span>
   </button>
 </template>
 

@@ -43,7 +43,9 @@ async function restore(): Promise<void> {
     <label class="compared-with muted">
       compared with
       <select v-model="against" class="field">
-        <option v-for="entry in versions" :key="entry.at + entry.revision" :value="entry.revision">{{ versionName(entry) }}</option>
+        <option v-for="entry in versions" :key="entry.at + entry.revision" :value="entry.revision">
+          {{ entry.revision === (view?.revision ?? versions[0]?.revision) ? 'nothing' : versionName(entry) }}
+        </option>
       </select>
     </label>
     <button type="button" class="button quiet small" @click="copyAnswer({ type: 'source', revision: view?.revision ?? null }, 'Copied this version')">Copy</button>

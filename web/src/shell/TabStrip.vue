@@ -23,11 +23,14 @@ function scrollSideways(event: WheelEvent): void {
   if (strip.value) strip.value.scrollLeft += event.deltaX + event.deltaY;
 }
 
-watch(
-  [() => activeTab.value?.path, strip],
-  () => selected()?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
-  { flush: 'post' },
-);
+function showSelected(): void {
+  selected()?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+}
+
+watch(() => activeTab.value?.path, showSelected, { flush: 'post' });
+// The strip narrows with the window, and when the main action grows.
+const resizes = new ResizeObserver(showSelected);
+watch(strip, (element) => element && resizes.observe(element));
 </script>
 
 <template>

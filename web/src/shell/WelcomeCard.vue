@@ -1,6 +1,7 @@
 <script setup lang="ts">
 /** The first run's wizard. It sits beside the document and never takes the focus. */
 import { reactive, ref } from 'vue';
+import { drawerIsOut, railIsDrawer } from '../session/layout';
 import { reportFailure } from '../session/toasts';
 import type { Environment, Settings } from '../wire';
 import AllowedRoots from './AllowedRoots.vue';
@@ -27,27 +28,29 @@ function advance(): void {
 </script>
 
 <template>
-  <section class="welcome card floating" aria-label="Welcome">
-    <h2 aria-live="polite">{{ TITLES[step] }}</h2>
-    <template v-if="step === 0">
-      <p>This page follows the file as it is written, and marks what changed since you last looked.</p>
-      <p>Select any text to comment on it. Press <kbd>?</kbd> for the keys.</p>
-    </template>
-    <template v-else-if="step === 1">
-      <ThemeSelect :model-value="environment.settings.theme" @update:model-value="save({ theme: $event })" />
-      <FormRow name="Your name"><input v-model.trim="form.authorName" class="field" :placeholder="environment.author" /></FormRow>
-    </template>
-    <template v-else>
-      <AllowedRoots v-model="form.allowedRoots" />
-      <FormRow name="Open the browser" about="When an agent first writes a file."><input v-model="form.openBrowserOnFirstFileEvent" type="checkbox" /></FormRow>
-    </template>
-    <div class="welcome-actions">
-      <span class="muted">{{ step + 1 }} of {{ TITLES.length }}</span>
-      <button v-if="step === 0" type="button" class="button quiet small" @click="save({ firstRunCompleted: true })">Skip</button>
-      <button v-else type="button" class="button quiet small" @click="step -= 1">Back</button>
-      <button type="button" class="button primary small" @click="advance">{{ step < TITLES.length - 1 ? 'Next' : 'Done' }}</button>
-    </div>
-  </section>
+  <Teleport defer to=".dock" :disabled="!railIsDrawer">
+    <section v-show="!drawerIsOut" class="welcome card floating" aria-label="Welcome">
+      <h2 aria-live="polite">{{ TITLES[step] }}</h2>
+      <template v-if="step === 0">
+        <p>This page follows the file as it is written, and marks what changed since you last looked.</p>
+        <p>Select any text to comment on it. Press <kbd>?</kbd> for the keys.</p>
+      </template>
+      <template v-else-if="step === 1">
+        <ThemeSelect :model-value="environment.settings.theme" @update:model-value="save({ theme: $event })" />
+        <FormRow name="Your name"><input v-model.trim="form.authorName" class="field" :placeholder="environment.author" /></FormRow>
+      </template>
+      <template v-else>
+        <AllowedRoots v-model="form.allowedRoots" />
+        <FormRow name="Open the browser" about="When an agent first writes a file."><input v-model="form.openBrowserOnFirstFileEvent" type="checkbox" /></FormRow>
+      </template>
+      <div class="welcome-actions">
+        <span class="muted">{{ step + 1 }} of {{ TITLES.length }}</span>
+        <button v-if="step === 0" type="button" class="button quiet small" @click="save({ firstRunCompleted: true })">Skip</button>
+        <button v-else type="button" class="button quiet small" @click="step -= 1">Back</button>
+        <button type="button" class="button primary small" @click="advance">{{ step < TITLES.length - 1 ? 'Next' : 'Done' }}</button>
+      </div>
+    </section>
+  </Teleport>
 </template>
 
 <style>
@@ -74,11 +77,12 @@ function advance(): void {
   }
 }
 
-/* Clear of the change bar. */
-@media (width < 65rem) {
-  .welcome {
-    margin-bottom: 3rem;
-  }
+/* With no rail to sit in, it stacks with the dock's bars and messages. */
+.dock > .welcome {
+  position: static;
+  order: -1;
+  align-self: end;
+  pointer-events: auto;
 }
 
 .welcome-actions {
