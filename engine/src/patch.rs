@@ -8,7 +8,7 @@ use crate::document::Block;
 use crate::splice::{common_ends, splices_by};
 
 /// Bytes of HTML: enough for a tall screen on each side of the reader's place.
-const FIRST_SCREEN: usize = 6 << 10;
+const FIRST_SCREEN: usize = 4 << 10;
 /// Small enough for a page to take in without dropping a frame.
 const INSTALMENT: usize = 192 << 10;
 /// Sharing fewer bytes than this costs more to say than it saves.

@@ -128,7 +128,7 @@ test("the poll finds a write that sends no event to the file's folder", async ({
 });
 
 test('a page that stops reading is not sent every version, and catches up', async ({ sandbox }) => {
-  const version = (n: number) => `version ${n}.\n\n${`${n} `.padEnd(500_000, 'x')}`;
+  const version = (n: number) => `version ${n}.\n\n${`${n} `.padEnd(500_000, `${n}x`)}`;
   const path = sandbox.write('plan.md', version(0));
   const [stalled, reading] = [await WirePage.open(sandbox, path), await WirePage.open(sandbox, path)];
   await stalled.sees('version 0.');

@@ -10,6 +10,7 @@ use tokio::time::{Instant, sleep, timeout};
 
 use super::{Document, Reading, off_thread};
 use crate::library::Caller;
+use crate::lifecycle::release_free_memory;
 
 /// Leaves the cores to the browser while it paints the save.
 const AFTER_PAINT: Duration = Duration::from_millis(40);
@@ -37,9 +38,7 @@ pub(super) async fn keep_up(document: Weak<Document>, stirred: Arc<Notify>) {
                 break;
             }
         }
-        if let Some(document) = document.upgrade() {
-            document.revisions.lock().rest();
-        }
+        attempt(&document, Document::rest).await;
     }
 }
 
@@ -73,6 +72,12 @@ impl Document {
             .lock()
             .first
             .take_if(|now| first.as_ref().is_some_and(|first| Arc::ptr_eq(first, now)));
+        Ok(())
+    }
+
+    fn rest(&self) -> Result<(), Fault> {
+        self.revisions.lock().rest();
+        release_free_memory();
         Ok(())
     }
 

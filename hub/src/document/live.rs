@@ -226,8 +226,10 @@ fn hold_for(reading: &Result<Decoded, Fault>, shown: Option<&str>) -> Option<Dur
     if new.trim_start_matches('\u{FEFF}').is_empty() {
         return Some(HOLD_EMPTY_OR_BROKEN);
     }
-    let keeps_ending = old.as_bytes().ends_with(&new.as_bytes()[new.len().saturating_sub(32)..]);
-    let cut_short = new.len() % 4096 == 0 || (new.len() < old.len() / 4 * 3 && !keeps_ending);
+    let ending = &new[new.floor_char_boundary(new.len().saturating_sub(32))..];
+    let stops_midway =
+        || old.contains(ending) || (new.len() < old.len() / 4 * 3 && !new.ends_with('\n'));
+    let cut_short = new.len() % 4096 == 0 || (!old.ends_with(ending) && stops_midway());
     (cut_short || old.starts_with(new)).then_some(HOLD_SHORTENED)
 }
 

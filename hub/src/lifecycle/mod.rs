@@ -17,7 +17,7 @@ use shared::paths::StatePaths;
 use shared::wire::Startup;
 
 use self::lock::Lock;
-pub use self::process::is_alive;
+pub use self::process::{is_alive, release_free_memory};
 use self::tenancy::Tenancy;
 use crate::hub::{Exit, Hub, ended};
 use crate::services::Services;

@@ -1,6 +1,7 @@
 //! Sends what lies over a view's blocks: marks, the outline, threads and the state of the review.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use engine::compare::change_marks;
 use engine::formats::tracked;
@@ -11,10 +12,14 @@ use shared::wire::{
     Thread, ThreadStatus, TrackedChange,
 };
 use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
 
 use super::{OnScreen, Subscription, ended};
 use crate::document::off_thread;
 use crate::review::Review;
+
+/// Each overlay costs the page a frame. Blocks that stream in can wait this long for their marks.
+const WHILE_STREAMING: Duration = Duration::from_millis(250);
 
 /// What the page holds.
 #[derive(Default)]
@@ -39,6 +44,7 @@ impl Subscription {
         let mut warnings = self.document.warnings.subscribe();
         let mut agents = self.document.waiting.agents.subscribe();
         let mut sent = Sent::default();
+        let mut last: Option<(OnScreen, Instant)> = None;
         loop {
             tokio::select! {
                 changed = on_screen.changed() => changed,
@@ -47,7 +53,14 @@ impl Subscription {
                 changed = agents.changed() => changed,
             }
             .map_err(ended)?;
+            let now = on_screen.borrow().clone();
+            if let (Some((last, at)), Some(now)) = (&last, now)
+                && now.only_adds_blocks_to(last)
+            {
+                sleep_until(*at + WHILE_STREAMING).await;
+            }
             let Some(screen) = on_screen.borrow_and_update().clone() else { continue };
+            last = Some((screen.clone(), Instant::now()));
             let this = self.clone();
             let overlay;
             (sent, overlay) = off_thread(move || {
@@ -164,6 +177,11 @@ impl Subscription {
 }
 
 impl OnScreen {
+    fn only_adds_blocks_to(&self, earlier: &Self) -> bool {
+        let (now, then) = (self.rendered.parsed.blocks(), earlier.rendered.parsed.blocks());
+        now.len() > then.len() && now.iter().zip(then).all(|(now, then)| now.id == then.id)
+    }
+
     fn is_preview(&self) -> bool {
         self.rendered.revision != self.source.revision
     }
