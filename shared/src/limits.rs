@@ -1,8 +1,10 @@
 //! Stated limits. Input past one is refused with a message that names it.
 
 pub const FILE_BYTES: u64 = 50 * 1024 * 1024;
-/// Levels of quotes, lists and inline markup.
+/// Levels of quotes and inline markup.
 pub const NESTING: usize = 200;
+/// Levels of lists. A quote round them counts as half a level.
+pub const LIST_NESTING: usize = 48;
 /// One comment, reply, note or suggestion.
 pub const COMMENT_BYTES: usize = 100 * 1024;
 /// One message to the hub, over any channel.

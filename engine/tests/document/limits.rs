@@ -20,6 +20,17 @@ fn absurd_input_is_refused_with_its_cause() {
 }
 
 #[test]
+fn lists_render_up_to_their_limit_and_are_refused_past_it() {
+    let nested = |levels| {
+        (0..levels).map(|level| format!("{}- x\n", "  ".repeat(level))).collect::<String>()
+    };
+    assert_eq!(parse(&nested(48)).blocks()[0].html().matches("<ul>").count(), 48);
+    for text in [nested(49), nested(2000), format!("{}x", "1. ".repeat(10_000))] {
+        assert!(Document::parse(Arc::new(text)).unwrap_err().message.contains("deeper than 48"));
+    }
+}
+
+#[test]
 fn unclosed_openers_are_only_text() {
     for opener in ["{++ ", "{~~} ", "<!--c:a ", "<a b=\"", "[", "[^a", "`` ` ", "$a/"] {
         let text = format!("x {}", opener.repeat(2000));

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use comrak::nodes::{ListType, Node, NodeAlert, NodeList, NodeValue, TableAlignment};
+use shared::limits;
 
 use super::super::facts::{FactKind, HeadingFact, LinkTarget};
 use super::super::front_matter::Entry;
@@ -82,6 +83,10 @@ impl Writer<'_> {
             }
             NodeValue::Alert(alert) => {
                 self.alert(node, alert, range.start..self.input.line(first_line).end)
+            }
+            // A list and its item are a node each. At 100 nodes comrak stops, and shows markers as text.
+            NodeValue::List(_) if node.ancestors().nth(2 * limits::LIST_NESTING + 1).is_some() => {
+                self.refuse_nesting(limits::LIST_NESTING);
             }
             NodeValue::List(list) => self.list(list, node.children(), list.start, list.tight),
             NodeValue::Table(table) => self.table(&table.alignments, node.children()),

@@ -146,7 +146,7 @@ impl<'w> Writer<'w> {
     /// Writes the children of a node, within the limits on depth and size.
     fn nested(&mut self, write: impl FnOnce(&mut Self)) {
         if self.depth + self.raw.depth() > limits::NESTING {
-            self.refuse_nesting();
+            self.refuse_nesting(limits::NESTING);
         } else if self.html.len() > self.html_allowance {
             self.fault = Some(Fault::invalid(
                 "The document's links or table cells expand to far more than its own size.",
@@ -158,8 +158,7 @@ impl<'w> Writer<'w> {
         }
     }
 
-    fn refuse_nesting(&mut self) {
-        let limit = limits::NESTING;
+    fn refuse_nesting(&mut self, limit: usize) {
         self.fault.get_or_insert_with(|| {
             Fault::invalid(format!("The document's nesting is deeper than {limit} levels."))
         });

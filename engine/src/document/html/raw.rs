@@ -198,7 +198,7 @@ impl Writer<'_> {
                 text_start: self.text.len(),
             });
             if self.raw.depth() > limits::NESTING {
-                self.refuse_nesting();
+                self.refuse_nesting(limits::NESTING);
             }
         }
     }
