@@ -34,6 +34,7 @@ test("the palette finds files, headings, text and commands by keyboard", async (
   await expectAccessible(page);
   await page.keyboard.press("Enter");
   await expect(text(page).getByText("The zeppelin")).toBeInViewport();
+  await expect.poll(() => page.evaluate(() => getSelection()?.toString())).toBe("zeppelin");
 
   await search("Part 17\n");
   await expect(heading(page, "Part 17")).toBeInViewport();
@@ -42,6 +43,13 @@ test("the palette finds files, headings, text and commands by keyboard", async (
   await search("shortcuts\n");
   await expect(page.getByRole("dialog", { name: "Keyboard shortcuts" })).toContainText("Next change");
   await expectAccessible(page);
+});
+
+test("the outline marks a chosen heading that is too near the end to reach the top", async ({ sandbox, open }) => {
+  sandbox.write("plan.md", longPlan("Alpha", 12));
+  const page = await shellLoaded(await open("plan.md"));
+  await goToHeading(page, "Part 12");
+  await expect(page.getByRole("tree", { name: "Outline" }).getByRole("treeitem", { selected: true })).toHaveText("Part 12");
 });
 
 test("the outline follows the reader, and draws few of 20,000 headings", async ({ sandbox, open }) => {

@@ -25,14 +25,22 @@ const rows = computed(() => {
 const tasks = shallowRef(documentView.tasks());
 onUnmounted(documentView.on('tasks', (progress) => (tasks.value = progress)));
 
+/** The last headings cannot reach the top of the screen, so at the end the one that was chosen counts. */
+const chosen = shallowRef<Section['block']>();
+const current = computed(() => {
+  const index = sections.value.findIndex(({ block }) => block === chosen.value);
+  return index > currentSection.value && scrollY + innerHeight > document.documentElement.scrollHeight - 2 ? index : currentSection.value;
+});
+
 function go({ section }: { section: Section }): void {
+  chosen.value = section.block;
   if (view.value) jumpTo(view.value.path, section.block).catch(reportFailure);
   leaveDrawer();
 }
 </script>
 
 <template>
-  <TreeList v-if="rows.length > 0" v-slot="{ row }" label="Outline" :rows="rows" :current="currentSection" @choose="go">
+  <TreeList v-if="rows.length > 0" v-slot="{ row }" label="Outline" :rows="rows" :current @choose="go">
     <span v-if="row.section.status !== 'pending'" class="outline-status" :class="row.section.status" role="img" :aria-label="row.section.status">
       <AppIcon :name="row.section.status === 'approved' ? 'check' : 'close'" />
     </span>

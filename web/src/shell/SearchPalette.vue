@@ -2,10 +2,11 @@
 /** Files, headings, full text and commands behind one field. */
 import { computed, ref, shallowRef, useId, useTemplateRef, watch } from 'vue';
 import { bindings, isComposing } from '../session/keys';
+import { loadPart } from '../session/parts';
 import { ask } from '../session/requests';
 import { tabs } from '../session/state';
 import { messageOf, reportFailure } from '../session/toasts';
-import type { SearchHit } from '../wire';
+import type { BlockId, SearchHit } from '../wire';
 import { allCommands, commands, isAvailable, type ShellCommand } from './commands';
 import { jumpTo } from './navigation';
 import { distinguishingFolders, fileName } from './paths';
@@ -40,7 +41,7 @@ const choices = computed((): Choice[] => {
     icon: kind,
     text: kind === 'file' ? fileName(path) : text,
     detail: [folders.get(path), kind !== 'file' && fileName(path)].filter(Boolean).join('/'),
-    run: () => void jumpTo(path, block).catch(reportFailure),
+    run: () => void go(path, block, kind === 'text' ? found.value.query : '').catch(reportFailure),
   });
   const matching = offeredCommands().filter(({ label }) => wanted && label.toLowerCase().includes(wanted));
   return [
@@ -49,6 +50,11 @@ const choices = computed((): Choice[] => {
     ...hits.filter(({ kind }) => kind === 'text').map(ofHit),
   ];
 });
+
+async function go(path: string, block: BlockId | null, phrase: string): Promise<void> {
+  await jumpTo(path, block);
+  if (phrase && block !== null) (await loadPart(() => import('./select-match'))).selectMatch(block, phrase);
+}
 
 function offeredCommands(): ShellCommand[] {
   const bound = bindings.value.flatMap(({ run, ...binding }) =>
