@@ -217,3 +217,31 @@ test('of many threads only those near the screen are drawn, level with their tex
   expect(await card(page, 'Note').count()).toBeLessThan(40);
   await expectAccessible(page);
 });
+
+test('resolving one comment after another keeps the focus on the page, and shows one Undo', async ({ sandbox, open }) => {
+  sandbox.write('plan.md', PLAN);
+  const page = await ready(open('plan.md'));
+  await comment(page, 'three times', 'Too low.');
+  await comment(page, 'one hour', 'Why so short?');
+  for (const saying of ['Too low.', 'Why so short?']) {
+    await button(card(page, saying), 'Resolve').press('Enter');
+    await expect(card(page, saying)).toHaveCount(0);
+    await expect(text(page)).toBeFocused();
+  }
+  await expect(button(page, 'Undo')).toHaveCount(1);
+});
+
+test('a press on the text closes the drawer of comments, unless one is being written', async ({ sandbox, open }) => {
+  sandbox.write('plan.md', PLAN);
+  const page = await ready(open('plan.md'));
+  await page.setViewportSize({ width: 900, height: 700 });
+  await select(page, 'three times');
+  await startComment(page, 'Too low.');
+  await text(page).getByText('A short plan').click({ position: { x: 5, y: 5 } });
+  await button(rail(page), 'Comment').click();
+
+  await button(page, 'Comments: 1').click();
+  await expect(card(page, 'Too low.')).toBeVisible();
+  await text(page).getByText('A short plan').click({ position: { x: 5, y: 5 } });
+  await expect(rail(page)).toBeHidden();
+});

@@ -35,7 +35,11 @@ useKeys([
   ...allCommands.flatMap(({ key, ...command }) => (key ? { key, ...command } : [])),
   { key: 'Escape', label: 'Close a dialog or drawer', group: 'General', when: () => drawerIsOut.value, run: closeDrawers },
 ]);
-document.getElementById('reading')?.addEventListener('pointerdown', () => (sidebarOpen.value = false));
+document.getElementById('reading')?.addEventListener('pointerdown', () => {
+  sidebarOpen.value = false;
+  // Someone who is writing a comment may only want to copy from the text.
+  if (!document.activeElement?.matches('textarea')) railOpen.value = false;
+});
 
 watchEffect(() => {
   const wanting = tabs.value.filter(({ unread, awaitingReview }) => unread || awaitingReview).length;

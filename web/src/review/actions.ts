@@ -3,7 +3,7 @@ import { computed, shallowRef } from 'vue';
 import { outbox, sendDurably } from '../session/outbox';
 import { onDocument } from '../session/requests';
 import { revision, view } from '../session/state';
-import { reportFailure, toast } from '../session/toasts';
+import { reportFailure, toast, toasts } from '../session/toasts';
 import type { Action, Answer } from '../wire';
 
 export const path = computed(() => view.value?.path ?? null);
@@ -47,6 +47,8 @@ export function offerUndo(done: string, undo: () => void, on: string | null = pa
     },
   };
   undoables.value = [...undoables.value.slice(-UNDO_DEPTH), entry];
+  // Working through a list would pile these over the text; the key reaches the earlier ones.
+  toasts.value = toasts.value.filter(({ action }) => action?.label !== 'Undo');
   toast(done, { label: 'Undo', run: entry.run });
 }
 

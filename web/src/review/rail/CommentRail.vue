@@ -38,11 +38,12 @@ function chooseByKeyboard(card: Card, { target }: FocusEvent): void {
   if (target instanceof Element && target.matches(':focus-visible')) activeCard.value = card.id;
 }
 
-// A rewrite can reorder the cards, and an element that is moved loses the focus.
+// An element loses the focus when a rewrite reorders the cards, and when its card is resolved or deleted.
 let focused: Element | null = null;
 onBeforeUpdate(() => (focused = document.activeElement));
 onUpdated(() => {
-  if (document.activeElement !== focused && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+  if (document.activeElement === focused || !(focused instanceof HTMLElement)) return;
+  (focused.isConnected ? focused : documentView.element).focus({ preventScroll: true });
 });
 </script>
 

@@ -136,6 +136,11 @@ useKeys([
 .section-controls {
   right: 0.5rem;
   margin-top: -0.125rem;
+
+  /* With no margin to stand in, they go above the heading. */
+  @media (width < 48rem) {
+    margin-top: -1.6875rem;
+  }
 }
 
 .section-mark {

@@ -60,7 +60,7 @@ const menu = computed<MenuItem[]>(() => [
     </AuthorLine>
     <p v-if="notes.length" class="review-aside">{{ notes.join(' · ') }}</p>
     <SuggestedEdit v-if="thread.suggestion" :class="{ clamped: !active }" :suggestion="thread.suggestion" :quote="thread.anchor?.quote ?? ''" />
-    <blockquote v-else-if="thread.anchor && (apart || state !== 'intact')" class="review-quote review-text" :class="{ clamped: !active }" dir="auto">
+    <blockquote v-else-if="thread.anchor && (apart || state !== 'intact')" class="review-quote review-text" :class="{ clamped: !active || state === 'intact' }" dir="auto">
       {{ thread.anchor.quote }}
     </blockquote>
     <DraftComposer v-if="edit" :draft="edit" />
