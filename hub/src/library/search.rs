@@ -55,13 +55,12 @@ fn around_match(text: &str, phrase: &str) -> Option<String> {
     let folded = fold(text);
     let before = folded[..folded.find(phrase)?].chars().count();
     let skipped = before.saturating_sub(CONTEXT);
-    let around: String = text
-        .chars()
-        .skip(skipped)
-        .take(before - skipped + phrase.chars().count() + CONTEXT)
-        .collect();
+    let mut rest = text.chars().skip(skipped);
+    let around: String =
+        rest.by_ref().take(before - skipped + phrase.chars().count() + CONTEXT).collect();
     let words = around.split_whitespace().collect::<Vec<_>>().join(" ");
-    Some(if skipped > 0 { format!("…{words}") } else { words })
+    let ellipsis = |cut: bool| if cut { "…" } else { "" };
+    Some([ellipsis(skipped > 0), &words, ellipsis(rest.any(|c| !c.is_whitespace()))].concat())
 }
 
 /// One character for each, so that a count of characters holds in the original too.
