@@ -4,7 +4,13 @@ import { gzipAssets, inlineConnection, thirdPartyLicences, woff2Only } from './w
 
 export default defineConfig({
   root: 'web',
-  plugins: [vue({ features: { optionsAPI: false } }), woff2Only(), inlineConnection(), thirdPartyLicences(), gzipAssets()],
+  plugins: [
+    vue({ features: { optionsAPI: false } }),
+    woff2Only(),
+    inlineConnection(),
+    thirdPartyLicences(),
+    gzipAssets(),
+  ],
   // Mermaid is a few hundred files, of which a diagram loads those it needs.
   worker: { format: 'es', rolldownOptions: { output: { chunkFileNames: 'assets/mermaid/[name]-[hash].js' } } },
   build: {

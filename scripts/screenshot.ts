@@ -26,8 +26,18 @@ try {
   const thread = await comment(person, path, 'three times', 'bug', 'Too few. A deploy on their side can take an hour.');
   await comment(person, path, 'growing delays', 'question', 'Does a retry keep its place in line?');
 
-  sandbox.write(path, plan.replace('three times', 'six times over eleven hours').replace('for a week.', 'for a week, where support can replay it.'));
-  await agent.call('reply_to_comment', { path, thread_id: thread, reply_text: 'Raised to six retries.', addressed: true });
+  sandbox.write(
+    path,
+    plan
+      .replace('three times', 'six times over eleven hours')
+      .replace('for a week.', 'for a week, where support can replay it.'),
+  );
+  await agent.call('reply_to_comment', {
+    path,
+    thread_id: thread,
+    reply_text: 'Raised to six retries.',
+    addressed: true,
+  });
   await agent.call('review_markdown', { path, wait_seconds: 1 });
 
   await page.getByText('Raised to six retries.').first().waitFor();

@@ -39,7 +39,11 @@ export function thirdPartyLicences(): Plugin {
       const texts = Object.keys(dependencies).flatMap((name) => {
         const files = readdirSync(`node_modules/${name}`).filter((file) => /licen[cs]e|notice/i.test(file));
         if (files.length === 0) this.error(`${name} has no licence file`);
-        return files.sort().map((file) => `==== ${name}: ${file} ====\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}\n`);
+        return files
+          .sort()
+          .map(
+            (file) => `==== ${name}: ${file} ====\n\n${readFileSync(`node_modules/${name}/${file}`, 'utf8').trim()}\n`,
+          );
       });
       this.emitFile({ type: 'asset', fileName: 'THIRD-PARTY-LICENSES.txt', source: texts.join('\n') });
     },

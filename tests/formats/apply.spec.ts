@@ -8,7 +8,13 @@ const STATUS = '.working/.status.json';
 const LOCK = '.working/.lock';
 
 const batch = (...lines: object[]) => lines.map((line) => `${JSON.stringify(line)}\n`).join('');
-const replace = (file: string, selected = 'three') => ({ file, type: 'replace', selected, cursor: 16, replacement: 'five' });
+const replace = (file: string, selected = 'three') => ({
+  file,
+  type: 'replace',
+  selected,
+  cursor: 16,
+  replacement: 'five',
+});
 const apply = (sandbox: Sandbox, input: string, ...args: string[]) => sandbox.run(['apply', '-', ...args], { input });
 
 function task(sandbox: Sandbox, status: string): string {
@@ -34,8 +40,16 @@ test('a batch in a task updates its status, and reports what is left to do', asy
     phase: 'needs-check',
     updated: expect.stringMatching(/^\d{4}-.*Z$/),
   });
-  expect(stdout).toMatch(/Applied \(1\).*not be located \(1\).*batch line 3.*💬.*Why this plan\?.*lower layers \(2\).*criteria.*Grade.*Commit/s);
-  expect(readdirSync(sandbox.path('.working')).sort()).toEqual(['.plan.md', '.status.json', '.summary.md', '.target.md', '.test']);
+  expect(stdout).toMatch(
+    /Applied \(1\).*not be located \(1\).*batch line 3.*💬.*Why this plan\?.*lower layers \(2\).*criteria.*Grade.*Commit/s,
+  );
+  expect(readdirSync(sandbox.path('.working')).sort()).toEqual([
+    '.plan.md',
+    '.status.json',
+    '.summary.md',
+    '.target.md',
+    '.test',
+  ]);
 });
 
 test('a status file that Windows saved is read, and stays in its style', async ({ sandbox }) => {
@@ -54,10 +68,16 @@ test('a note never changes the status', async ({ sandbox }) => {
 
 test("a held lock or a cancelled task refuses the batch, but a dead holder's lock does not", async ({ sandbox }) => {
   const file = task(sandbox, 'cancelled');
-  expect(await apply(sandbox, batch(replace(file)))).toMatchObject({ code: 2, stderr: expect.stringContaining('cancelled') });
+  expect(await apply(sandbox, batch(replace(file)))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('cancelled'),
+  });
   task(sandbox, 'draft');
   sandbox.write(LOCK, JSON.stringify({ session: 's', pid: process.pid }));
-  expect(await apply(sandbox, batch(replace(file)))).toMatchObject({ code: 2, stderr: expect.stringContaining(`process ${process.pid}`) });
+  expect(await apply(sandbox, batch(replace(file)))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`process ${process.pid}`),
+  });
   expect([sandbox.read(file), JSON.parse(sandbox.read(LOCK)).session]).toEqual([PLAN, 's']);
 
   sandbox.write(LOCK, JSON.stringify({ session: 's', pid: spawnSync('true').pid }));
@@ -79,7 +99,9 @@ test('one bad line leaves every file alone', async ({ sandbox }) => {
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringMatching(new RegExp(`line [23]: .*${cause}`)) });
   }
   expect([sandbox.read(first), sandbox.read(second)]).toEqual([PLAN, PLAN]);
-  expect(await apply(sandbox, batch(replace(sandbox.path('link.md'))), '--root', sandbox.root)).toMatchObject({ code: 0 });
+  expect(await apply(sandbox, batch(replace(sandbox.path('link.md'))), '--root', sandbox.root)).toMatchObject({
+    code: 0,
+  });
 });
 
 test('a batch that is sent again after a lost reply is applied once', async ({ sandbox }) => {

@@ -28,7 +28,10 @@ test('ten agents edit one file at once, and no edit is lost', async ({ sandbox }
 test('a batch applies wholly or not at all', async ({ sandbox, agent }) => {
   sandbox.write(path, PLAN);
   const good = { search: 'wait 5 seconds', replace: 'wait 9 seconds' };
-  const refused = await agent.attempt('replace_multiple', { path, edits: [good, { search: 'Retry 3 times', replace: 'x' }] });
+  const refused = await agent.attempt('replace_multiple', {
+    path,
+    edits: [good, { search: 'Retry 3 times', replace: 'x' }],
+  });
   expect(refused).toEqual({ isError: true, text: expect.stringMatching(/Edit #2.*line 3.*Retry three times/) });
   expect(sandbox.read(path)).toBe(PLAN);
   await agent.call('replace_multiple', { path, edits: [good] });
@@ -50,7 +53,11 @@ test("a thread's life is kept in the file, and deleting it restores the bytes", 
   const written = sandbox.read(path);
   expect(JSON.parse(/<!--c:\w+ (.*?)-->/.exec(written)![1]!)).toEqual({
     resolved: true,
-    thread: ['Why --> so?', 'Habit.'].map((text) => ({ author: 'AI AGENT', ts: expect.stringMatching(/\.\d{3}Z$/), text })),
+    thread: ['Why --> so?', 'Habit.'].map((text) => ({
+      author: 'AI AGENT',
+      ts: expect.stringMatching(/\.\d{3}Z$/),
+      text,
+    })),
   });
   expect(await sandbox.feedback(path)).toMatchObject({ approved: true, sections: [{ status: 'approved' }] });
   expect((await page.sees('three times')).marks).toEqual([]);
@@ -69,12 +76,20 @@ test('a thread follows its payload and its anchors, and outlives its markup', as
   await agent.call('write_comment', { path, search_string: 'three', comment_text: 'Why?' });
   const thread_id = idIn(sandbox.read(path));
   const page = await WirePage.open(sandbox, path);
-  sandbox.write(path, sandbox.read(path).replace('}]', '},{"author":"B","ts":"2026-05-01T09:30:00Z","text":"Habit."}]'));
+  sandbox.write(
+    path,
+    sandbox.read(path).replace('}]', '},{"author":"B","ts":"2026-05-01T09:30:00Z","text":"Habit."}]'),
+  );
   await expect.poll(() => page.shown.threads[0]?.replies).toMatchObject([{ author: 'B', comment: 'Habit.' }]);
 
   const payload = sandbox.read(path).split('\n').at(-2);
-  sandbox.write(path, `Uploads get <!--c:${thread_id}s-->five attempts<!--c:${thread_id}e-->.\n\n# Plan\n\n${payload}\n`);
-  expect((await sandbox.feedback(path)).threads).toMatchObject([{ quote: 'three', current: 'five attempts', anchor: 'changed' }]);
+  sandbox.write(
+    path,
+    `Uploads get <!--c:${thread_id}s-->five attempts<!--c:${thread_id}e-->.\n\n# Plan\n\n${payload}\n`,
+  );
+  expect((await sandbox.feedback(path)).threads).toMatchObject([
+    { quote: 'three', current: 'five attempts', anchor: 'changed' },
+  ]);
 
   sandbox.write(path, PLAN);
   await agent.call('reply_to_comment', { path, thread_id, reply_text: 'I see.' });
@@ -94,7 +109,13 @@ test("Monoleaf's samples open with their threads and changes, and no byte change
   const shown = await (await WirePage.open(sandbox, 'comments-sample.md')).sees('<em>emphasis</em>');
   expect(shown.html).not.toContain('c:');
   expect((await sandbox.feedback('comments-sample.md')).threads).toMatchObject([
-    { id: 'dk4q', author: 'Martin', current: 'was sub-nanomolar', comment: expect.stringContaining(' -- '), replies: [] },
+    {
+      id: 'dk4q',
+      author: 'Martin',
+      current: 'was sub-nanomolar',
+      comment: expect.stringContaining(' -- '),
+      replies: [],
+    },
     { id: '6j4r', current: 'emphasis', replies: [{ comment: expect.stringContaining('Italic reads better') }] },
   ]);
   expect(sandbox.read('comments-sample.md')).toBe(readFileSync(sharedData('spec/monoleaf/comments-sample.md'), 'utf8'));
@@ -111,7 +132,10 @@ test("Monoleaf's samples open with their threads and changes, and no byte change
 test("MultiMarkdown's sample resolves to MultiMarkdown's results", async ({ sandbox }) => {
   copySamples(sandbox, 'criticmarkup', 'multi-paragraph.md');
   const paragraphs = (html: string) => html.match(/<p>.*?<\/p>/gs)!;
-  for (const [format, result] of [['final', 'accepted'], ['original', 'rejected']] as const) {
+  for (const [format, result] of [
+    ['final', 'accepted'],
+    ['original', 'rejected'],
+  ] as const) {
     sandbox.write(`${format}.md`, await exported(sandbox, 'multi-paragraph.md', format));
     const { html } = await (await WirePage.open(sandbox, `${format}.md`)).sees('between them');
     const expected = readFileSync(sharedData(`spec/criticmarkup/multi-paragraph.${result}.html`), 'utf8');

@@ -6,7 +6,8 @@ import { expect, test, WirePage, type Sandbox } from '../support';
 import { comment, expectValid, exported } from './reviewing';
 
 const NAME = 'my plan.md';
-const PLAN = '# Plan\n\n🚀 Retry three times.\nThen stop.\n\n| Step |\n|---|\n| drain |\n| boot |\n\n```\nmake all\n```\n';
+const PLAN =
+  '# Plan\n\n🚀 Retry three times.\nThen stop.\n\n| Step |\n|---|\n| drain |\n| boot |\n\n```\nmake all\n```\n';
 const UNRULY = '--> <script>alert(1)</script> **x** [a](b) | `\n\n# Approved\n- yes: "no"';
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
 
@@ -34,7 +35,12 @@ test('sidecar, JSON and SARIF exports are valid and exact', async ({ sandbox }) 
   const position = { startLine: 3, startColumn: 10, endLine: 3, endColumn: 15 };
   expect(sidecar).toMatchObject({ source: NAME, source_hash: hash(PLAN) });
   expect(sidecar.annotations).toMatchObject([
-    { comment: UNRULY, range: { start: 17, end: 22 }, selectors: { position }, anchor: { contextHash: hash(PLAN.slice(0, 54)) } },
+    {
+      comment: UNRULY,
+      range: { start: 17, end: 22 },
+      selectors: { position },
+      anchor: { contextHash: hash(PLAN.slice(0, 54)) },
+    },
     { comment: 'Replace with: cordon' },
     { status: 'resolved', replies: [{ comment: UNRULY }] },
   ]);
@@ -42,7 +48,11 @@ test('sidecar, JSON and SARIF exports are valid and exact', async ({ sandbox }) 
   const sarif = JSON.parse(await exported(sandbox, NAME, 'sarif'));
   expectValid(sarif, 'sarif-schema-2.1.0.json');
   expect(sarif.runs[0].results).toMatchObject([
-    { ruleId: 'bug', level: 'error', locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20plan.md' }, region: position } }] },
+    {
+      ruleId: 'bug',
+      level: 'error',
+      locations: [{ physicalLocation: { artifactLocation: { uri: 'my%20plan.md' }, region: position } }],
+    },
     { ruleId: 'suggestion', level: 'warning', message: { text: 'Replace with: cordon' } },
   ]);
   expect(readdirSync(sandbox.work)).toEqual([NAME]);
@@ -66,14 +76,18 @@ test('in a report, comments stay text', async ({ sandbox }) => {
 test('inline comments follow their line, but never enter a table or a fence', async ({ sandbox }) => {
   await review(sandbox);
   expect(await exported(sandbox, NAME, 'inline')).toBe(
-    PLAN.replace('times.\n', '$&<!-- [bug] --&gt; &lt;script&gt;alert(1)&lt;/script&gt; **x** [a](b) | ` # Approved - yes: "no" -->\n')
+    PLAN.replace(
+      'times.\n',
+      '$&<!-- [bug] --&gt; &lt;script&gt;alert(1)&lt;/script&gt; **x** [a](b) | ` # Approved - yes: "no" -->\n',
+    )
       .replace('boot |\n', '$&<!-- [suggestion] Replace with: cordon -->\n')
       .concat('<!-- [RESOLVED] [nitpick] Fine. -->\n'),
   );
 });
 
 test('inline comments stay inside their list or quote, and outside a code span', async ({ sandbox }) => {
-  const expected = '1. one\n   - two\n     <!-- [bug] x -->\n2. three\n\n> four\n> <!-- [bug] x -->\n\nfive `a\nb`\n<!-- [bug] x -->\n';
+  const expected =
+    '1. one\n   - two\n     <!-- [bug] x -->\n2. three\n\n> four\n> <!-- [bug] x -->\n\nfive `a\nb`\n<!-- [bug] x -->\n';
   const path = sandbox.write(NAME, expected.replace(/.*<!--.*\n/g, ''));
   const page = await WirePage.connect(sandbox);
   for (const quote of ['two', 'four', 'five']) await comment(page, path, quote, 'x');
@@ -82,7 +96,9 @@ test('inline comments stay inside their list or quote, and outside a code span',
 
 test('a JSONL export can be applied', async ({ sandbox }) => {
   await review(sandbox);
-  expect(await sandbox.run(['apply', '-'], { input: await exported(sandbox, NAME, 'jsonl') })).toMatchObject({ code: 0 });
+  expect(await sandbox.run(['apply', '-'], { input: await exported(sandbox, NAME, 'jsonl') })).toMatchObject({
+    code: 0,
+  });
   expect(sandbox.read(NAME)).toContain('| cordon |');
   expect(sandbox.read(NAME)).toContain('Then stop.\n\n> 📝 --> <script>');
 });
@@ -100,5 +116,7 @@ test('the HTML export is one file that loads nothing', async ({ sandbox, page })
   await expect(page.getByAltText('local')).toHaveJSProperty('naturalWidth', 1);
   await expect(page.locator('aside p').first()).toContainText(UNRULY);
   expect(await page.locator('script, link, #plan').evaluateAll((all) => all.map((it) => it.id))).toEqual(['plan']);
-  expect(await page.locator('table').evaluateAll((all) => all.map((it) => it.querySelectorAll('tr').length))).toEqual([3, 5001]);
+  expect(await page.locator('table').evaluateAll((all) => all.map((it) => it.querySelectorAll('tr').length))).toEqual([
+    3, 5001,
+  ]);
 });

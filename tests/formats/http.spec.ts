@@ -10,11 +10,18 @@ test('annotations are added and changed by every action', async ({ sandbox, agen
     expect(response.status, body.error).toBe(200);
     return body.annotations[0];
   };
-  const added = await act('add', { selectors: { range: { start: 17, end: 22 } }, comment: 'Low.', tag: 'bug', author: 'A' });
+  const added = await act('add', {
+    selectors: { range: { start: 17, end: 22 } },
+    comment: 'Low.',
+    tag: 'bug',
+    author: 'A',
+  });
   expect(added).toMatchObject({ author: 'A', status: 'open', quote: { exact: 'three' } });
   const { id } = added;
   const [{ id: replyId }] = (await act('reply', { id, author: 'B', comment: 'Yes.' })).replies;
-  expect((await act('editReply', { id, replyId, comment: 'No.' })).replies).toMatchObject([{ author: 'B', comment: 'No.' }]);
+  expect((await act('editReply', { id, replyId, comment: 'No.' })).replies).toMatchObject([
+    { author: 'B', comment: 'No.' },
+  ]);
   expect((await act('deleteReply', { id, replyId })).replies).toEqual([]);
   expect(await act('update', { id, tag: 'nitpick' })).toMatchObject({ comment: 'Low.', tag: 'nitpick' });
   expect((await act('resolve', { id })).status).toBe('resolved');
@@ -60,13 +67,21 @@ test('mistakes get a status and an error', async ({ sandbox, agent }) => {
     ['/api/export?path=a/plan.md&format=pdf', undefined, 400, 'sarif'],
     ['/api/annotations', { file, action: 'shout', data: {} }, 400, 'shout'],
     ['/api/annotations', { file, action: 'resolve', data: { id: 'nope' } }, 404, 'nope'],
-    ['/api/annotations', { file, action: 'add', data: { comment: 'x', selectors: { quote: { exact: 'seven' } } } }, 400, 'selectors'],
+    [
+      '/api/annotations',
+      { file, action: 'add', data: { comment: 'x', selectors: { quote: { exact: 'seven' } } } },
+      400,
+      'selectors',
+    ],
     ['/api/sections', { file, action: 'approve', heading: 'Nowhere' }, 404, 'Nowhere'],
     ['/api/review', { file, outcome: 'maybe' }, 400, 'request_changes'],
     ['/api/review', undefined, 405, 'GET'],
   ] as const) {
     const response = await sandbox.http(route, body);
-    expect([response.status, await response.json()], route).toEqual([status, { error: expect.stringContaining(cause) }]);
+    expect([response.status, await response.json()], route).toEqual([
+      status,
+      { error: expect.stringContaining(cause) },
+    ]);
   }
   expect((await fetch(`http://127.0.0.1:${(await sandbox.hub()).port}/api/source?path=${file}`)).status).toBe(401);
 });

@@ -15,15 +15,26 @@ const LOCATIONS = {
 function sidecar(generation: keyof typeof LOCATIONS): string {
   const first = { id: '12345678', comment: 'Too low.', tag: 'bug', status: 'open', author: 'A', created_at: TIME };
   const annotations = [{ ...first, ...LOCATIONS[generation], colour: 'red' }];
-  return stringify({ version: 1, schema_version: generation === 'v2' ? 2 : undefined, source: 'plan.md', team: 'ops', annotations });
+  return stringify({
+    version: 1,
+    schema_version: generation === 'v2' ? 2 : undefined,
+    source: 'plan.md',
+    team: 'ops',
+    annotations,
+  });
 }
 
 for (const generation of ['v1', 'v2'] as const) {
-  test(`a ${generation} sidecar stays in step both ways, in its generation and with its keys`, async ({ sandbox, agent }) => {
+  test(`a ${generation} sidecar stays in step both ways, in its generation and with its keys`, async ({
+    sandbox,
+    agent,
+  }) => {
     const path = sandbox.write('plan.md', PLAN);
     sandbox.write(SIDECAR, sidecar(generation));
     const page = await WirePage.open(sandbox, 'plan.md');
-    await expect.poll(() => page.shown.threads).toMatchObject([{ id: '12345678', anchor: { range: { start: 19, end: 24 } } }]);
+    await expect
+      .poll(() => page.shown.threads)
+      .toMatchObject([{ id: '12345678', anchor: { range: { start: 19, end: 24 } } }]);
     expect(sandbox.read(SIDECAR)).toBe(sidecar(generation));
 
     await agent.call('reply_to_comment', { path, thread_id: '12345678', reply_text: 'Raised.' });
@@ -33,14 +44,24 @@ for (const generation of ['v1', 'v2'] as const) {
     expect(saved).toMatchObject({
       team: 'ops',
       sections: [{ status: 'pending' }, { heading: 'Rollout', level: 2, status: 'approved' }],
-      annotations: [{ id: '12345678', colour: 'red', replies: [{ comment: 'Raised.' }] }, { id, comment: 'Not Friday.' }],
+      annotations: [
+        { id: '12345678', colour: 'red', replies: [{ comment: 'Raised.' }] },
+        { id, comment: 'Not Friday.' },
+      ],
     });
     if (generation === 'v1') {
       expect([saved.schema_version, saved.annotations[1].range]).toEqual([undefined, undefined]);
-      expect(saved.annotations[1].selectors.position).toEqual({ startLine: 7, startColumn: 9, endLine: 7, endColumn: 15 });
+      expect(saved.annotations[1].selectors.position).toEqual({
+        startLine: 7,
+        startColumn: 9,
+        endLine: 7,
+        endColumn: 15,
+      });
     } else {
       expect(saved.annotations[0].anchor.treePath).toEqual({ headingText: 'Plan' });
-      expect(saved.annotations[0].replies[0].id).toMatch(/^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/);
+      expect(saved.annotations[0].replies[0].id).toMatch(
+        /^[\da-f]{8}-[\da-f]{4}-4[\da-f]{3}-[89ab][\da-f]{3}-[\da-f]{12}$/,
+      );
       expect(saved.annotations[1].selectors).toBeUndefined();
       expect(PLAN.slice(saved.annotations[1].range.start, saved.annotations[1].range.end)).toBe('Friday');
     }
@@ -49,7 +70,9 @@ for (const generation of ['v1', 'v2'] as const) {
     saved.annotations[1].replies.push({ author: 'B', comment: 'Monday?', created_at: TIME });
     saved.sections[0].status = 'rejected';
     sandbox.write(SIDECAR, stringify(saved));
-    await expect.poll(() => page.shown.threads).toMatchObject([{ status: 'resolved' }, { replies: [{ comment: 'Monday?' }] }]);
+    await expect
+      .poll(() => page.shown.threads)
+      .toMatchObject([{ status: 'resolved' }, { replies: [{ comment: 'Monday?' }] }]);
     expect(page.shown.sections.map((section) => section.status)).toEqual(['rejected', 'approved']);
     expect(sandbox.read(SIDECAR)).toBe(stringify(saved));
 
@@ -119,7 +142,9 @@ test('finishing a review overrules no verdict', async ({ sandbox, agent }) => {
   const file = sandbox.write('plan.md', PLAN);
   await agent.scope(file);
   await sandbox.http('/api/review', { file, outcome: 'approve' });
-  expect(await (await sandbox.http('/api/review/finish', { file })).json()).toMatchObject({ yamlPaths: [sandbox.path(SIDECAR)] });
+  expect(await (await sandbox.http('/api/review/finish', { file })).json()).toMatchObject({
+    yamlPaths: [sandbox.path(SIDECAR)],
+  });
   expect((await sandbox.feedback('plan.md')).round).toMatchObject({ number: 1, status: 'approved' });
 });
 
@@ -127,9 +152,16 @@ test('--once creates a valid sidecar when the review is finished', async ({ sand
   const path = sandbox.write('plan.md', PLAN);
   const once = sandbox.spawn(['plan.md', '--once', '--no-open']);
   await once.printed(/http:/);
-  await sandbox.http('/api/annotations', { file: path, action: 'add', data: { ...LOCATIONS.v1, comment: 'Too low.', tag: 'bug' } });
+  await sandbox.http('/api/annotations', {
+    file: path,
+    action: 'add',
+    data: { ...LOCATIONS.v1, comment: 'Too low.', tag: 'bug' },
+  });
   expect(existsSync(sandbox.path(SIDECAR))).toBe(false);
-  expect(await (await sandbox.http('/api/review/finish', {})).json()).toEqual({ status: 'finished', yamlPaths: [sandbox.path(SIDECAR)] });
+  expect(await (await sandbox.http('/api/review/finish', {})).json()).toEqual({
+    status: 'finished',
+    yamlPaths: [sandbox.path(SIDECAR)],
+  });
   expect(await once.finished).toMatchObject({ code: 0, stdout: expect.stringContaining(sandbox.path(SIDECAR)) });
   expect((await sandbox.feedback('plan.md')).round?.status).toBe('changes_requested');
   expectValid(parse(sandbox.read(SIDECAR)), 'mdprobe', 'schema-0.7.2.json');

@@ -64,7 +64,9 @@ test('a second verdict does not swallow the note of one that no agent has heard'
   for (const note of ['Add a rollback.', 'And a canary.']) {
     await page.act(path, { type: 'verdict', outcome: 'request_changes', note, revision: null, draft: null });
   }
-  expect(await review()).toMatch(/^changes_requested: round 2[^]*And a canary[^]*round 1, changes_requested: Add a rollback/);
+  expect(await review()).toMatch(
+    /^changes_requested: round 2[^]*And a canary[^]*round 1, changes_requested: Add a rollback/,
+  );
   await expect.poll(review).not.toContain('rollback');
 });
 
@@ -116,7 +118,8 @@ test('round two tells the fate of each comment, and lists apart what nobody aske
 
 test('round two tells what became of each rejected section', async ({ sandbox }) => {
   const { path, page } = await reviewing(sandbox);
-  for (const slug of ['cache', 'rollout']) await page.act(path, { type: 'setSection', slug, status: 'rejected', revision: null });
+  for (const slug of ['cache', 'rollout'])
+    await page.act(path, { type: 'setSection', slug, status: 'rejected', revision: null });
   await page.act(path, verdict('request_changes'));
   sandbox.write('plan.md', PLAN.replace('an hour.', 'an hour.\n\nEvict the oldest.'));
   await page.sees('Evict');

@@ -70,7 +70,11 @@ test('restoring keeps the text that it replaces, and never overwrites an unseen 
   expect(await history(page, path)).toEqual(['Old text.\n', 'Newer text.\n']);
 });
 
-for (const suggestion of [{ type: 'delete' }, { type: 'replace', text: 'fresh ' }, { type: 'insert', text: 'big ' }] as const) {
+for (const suggestion of [
+  { type: 'delete' },
+  { type: 'replace', text: 'fresh ' },
+  { type: 'insert', text: 'big ' },
+] as const) {
   test(`the agent hears of an applied ${suggestion.type}, and of undoing it`, async ({ sandbox }) => {
     const text = '# Plan\n\nDrain the stale node first.\n';
     const path = sandbox.write('plan.md', text);

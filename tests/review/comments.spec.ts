@@ -218,7 +218,10 @@ test('of many threads only those near the screen are drawn, level with their tex
   await expectAccessible(page);
 });
 
-test('resolving one comment after another keeps the focus on the page, and shows one Undo', async ({ sandbox, open }) => {
+test('resolving one comment after another keeps the focus on the page, and shows one Undo', async ({
+  sandbox,
+  open,
+}) => {
   sandbox.write('plan.md', PLAN);
   const page = await ready(open('plan.md'));
   await comment(page, 'three times', 'Too low.');
@@ -237,11 +240,15 @@ test('a press on the text closes the drawer of comments, unless one is being wri
   await page.setViewportSize({ width: 900, height: 700 });
   await select(page, 'three times');
   await startComment(page, 'Too low.');
-  await text(page).getByText('A short plan').click({ position: { x: 5, y: 5 } });
+  await text(page)
+    .getByText('A short plan')
+    .click({ position: { x: 5, y: 5 } });
   await button(rail(page), 'Comment').click();
 
   await button(page, 'Comments: 1').click();
   await expect(card(page, 'Too low.')).toBeVisible();
-  await text(page).getByText('A short plan').click({ position: { x: 5, y: 5 } });
+  await text(page)
+    .getByText('A short plan')
+    .click({ position: { x: 5, y: 5 } });
   await expect(rail(page)).toBeHidden();
 });

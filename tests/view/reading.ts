@@ -1,25 +1,26 @@
-import { crc32, deflateSync } from "node:zlib";
-import type { Locator, Page } from "@playwright/test";
-import { expect } from "../support";
+import { crc32, deflateSync } from 'node:zlib';
+import type { Locator, Page } from '@playwright/test';
+import { expect } from '../support';
 
-export const sheet = (page: Page) => page.locator("#document");
+export const sheet = (page: Page) => page.locator('#document');
 export const words = (page: Page, text: string) => sheet(page).getByText(text).first();
 export const fence = (language: string, body: string) => `\`\`\`${language}\n${body}\n\`\`\``;
-export const times = (count: number, make: (n: number) => string, separator = "\n") =>
+export const times = (count: number, make: (n: number) => string, separator = '\n') =>
   Array.from({ length: count }, (_, n) => make(n + 1)).join(separator);
 
 export const WIDE_TABLE = [
-  `| ${times(14, (n) => `Column_number_${n}`, " | ")} |`,
-  `|${"---|".repeat(14)}`,
-  `| ${times(14, (n) => `value ${n}`, " | ")} |`,
-].join("\n");
+  `| ${times(14, (n) => `Column_number_${n}`, ' | ')} |`,
+  `|${'---|'.repeat(14)}`,
+  `| ${times(14, (n) => `value ${n}`, ' | ')} |`,
+].join('\n');
 
-export const tallDiagram = (steps: number) => fence("mermaid", `flowchart TD\n${times(steps, (n) => `  s${n}[Stage ${n}] --> s${n + 1}`)}`);
+export const tallDiagram = (steps: number) =>
+  fence('mermaid', `flowchart TD\n${times(steps, (n) => `  s${n}[Stage ${n}] --> s${n + 1}`)}`);
 
 /** A plan whose sections can each hold something more. */
 export function plan(sections: number, extras: Record<number, string> = {}) {
   const section = (n: number) =>
-    `## Section ${n}\n\nParagraph ${n} begins. ${"The work goes on as it was planned. ".repeat(8)}Paragraph ${n} ends.\n${extras[n] ? `\n${extras[n]}\n` : ""}`;
+    `## Section ${n}\n\nParagraph ${n} begins. ${'The work goes on as it was planned. '.repeat(8)}Paragraph ${n} ends.\n${extras[n] ? `\n${extras[n]}\n` : ''}`;
   return `# Plan\n\n${times(sections, section)}`;
 }
 
@@ -95,15 +96,15 @@ export const highlighted = (page: Page, layer: string) =>
 export const clipboard = (page: Page) => page.evaluate(() => navigator.clipboard.readText());
 
 export function png(width: number, height: number) {
-  const word = (value: number) => Buffer.from(value.toString(16).padStart(8, "0"), "hex");
+  const word = (value: number) => Buffer.from(value.toString(16).padStart(8, '0'), 'hex');
   const chunk = (type: string, data: Buffer) => {
     const body = Buffer.concat([Buffer.from(type), data]);
     return Buffer.concat([word(data.length), body, word(crc32(body))]);
   };
   return Buffer.concat([
-    Buffer.from("89504e470d0a1a0a", "hex"),
-    chunk("IHDR", Buffer.concat([word(width), word(height), Buffer.from([8, 0, 0, 0, 0])])),
-    chunk("IDAT", deflateSync(Buffer.alloc((width + 1) * height))),
-    chunk("IEND", Buffer.alloc(0)),
+    Buffer.from('89504e470d0a1a0a', 'hex'),
+    chunk('IHDR', Buffer.concat([word(width), word(height), Buffer.from([8, 0, 0, 0, 0])])),
+    chunk('IDAT', deflateSync(Buffer.alloc((width + 1) * height))),
+    chunk('IEND', Buffer.alloc(0)),
   ]);
 }

@@ -33,7 +33,13 @@ function closeDrawers(): void {
 
 useKeys([
   ...allCommands.flatMap(({ key, ...command }) => (key ? { key, ...command } : [])),
-  { key: 'Escape', label: 'Close a dialog or drawer', group: 'General', when: () => drawerIsOut.value, run: closeDrawers },
+  {
+    key: 'Escape',
+    label: 'Close a dialog or drawer',
+    group: 'General',
+    when: () => drawerIsOut.value,
+    run: closeDrawers,
+  },
 ]);
 document.getElementById('reading')?.addEventListener('pointerdown', () => {
   sidebarOpen.value = false;

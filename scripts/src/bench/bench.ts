@@ -1,13 +1,13 @@
-import { writeFileSync } from "node:fs";
-import type { Browser } from "@playwright/test";
-import type { Sandbox } from "../../../tests/support/sandbox";
-import { now } from "../common/numbers";
-import { MB, plan, sizeName } from "../common/plans";
-import { inSandbox } from "../common/setup";
-import { US, type Previewer, type Serving } from "./previewers";
-import type { ProbeOptions } from "./probe";
-import { Report } from "./report";
-import { Screen, stamp } from "./screen";
+import { writeFileSync } from 'node:fs';
+import type { Browser } from '@playwright/test';
+import type { Sandbox } from '../../../tests/support/sandbox';
+import { now } from '../common/numbers';
+import { MB, plan, sizeName } from '../common/plans';
+import { inSandbox } from '../common/setup';
+import { US, type Previewer, type Serving } from './previewers';
+import type { ProbeOptions } from './probe';
+import { Report } from './report';
+import { Screen, stamp } from './screen';
 
 /** The text of each save. It holds `stamp(save)`; save 0 is the file as it is first shown. */
 export type Versions = (save: number) => string;
@@ -52,7 +52,7 @@ export class Bench {
     options?: ProbeOptions,
   ): Promise<T> {
     return inSandbox(async (sandbox) => {
-      const file = sandbox.write("plan.md", text);
+      const file = sandbox.write('plan.md', text);
       const serving = await previewer.start(sandbox, file);
       const screen = await Screen.open(this.browser, sandbox, options);
       await screen.page.goto(serving.url);
@@ -79,9 +79,9 @@ export class Bench {
     const shown = times.filter(Number.isFinite);
     const missed = times.length - shown.length;
     if (previewer !== US) {
-      return this.report.otherTimes(`${name}, ${previewer.name}${missed ? ` (missed ${missed})` : ""}`, shown);
+      return this.report.otherTimes(`${name}, ${previewer.name}${missed ? ` (missed ${missed})` : ''}`, shown);
     }
-    if (missed > 0) this.report.atMost(`${name}, saves never shown`, missed, 0, "saves");
+    if (missed > 0) this.report.atMost(`${name}, saves never shown`, missed, 0, 'saves');
     return this.report.times(name, shown);
   }
 

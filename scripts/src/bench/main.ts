@@ -1,24 +1,24 @@
-import { cpus, loadavg } from "node:os";
-import { parseArgs } from "node:util";
-import { pinExecutables } from "../../../tests/support/repository";
-import { timed } from "../common/numbers";
-import { chosen, launchChromium } from "../common/setup";
-import { Bench } from "./bench";
-import { appends } from "./groups/appends";
-import { footprint } from "./groups/footprint";
-import { paint, real } from "./groups/paint";
-import { reading } from "./groups/reading";
-import { review } from "./groups/review";
-import { edits, shapes } from "./groups/shapes";
-import { firstPaint, start } from "./groups/start";
-import { tools } from "./groups/tools";
+import { cpus, loadavg } from 'node:os';
+import { parseArgs } from 'node:util';
+import { pinExecutables } from '../../../tests/support/repository';
+import { timed } from '../common/numbers';
+import { chosen, launchChromium } from '../common/setup';
+import { Bench } from './bench';
+import { appends } from './groups/appends';
+import { footprint } from './groups/footprint';
+import { paint, real } from './groups/paint';
+import { reading } from './groups/reading';
+import { review } from './groups/review';
+import { edits, shapes } from './groups/shapes';
+import { firstPaint, start } from './groups/start';
+import { tools } from './groups/tools';
 
 const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
   paint,
   real,
   appends,
   start,
-  "first-paint": firstPaint,
+  'first-paint': firstPaint,
   footprint,
   edits,
   shapes,
@@ -29,16 +29,16 @@ const GROUPS: Record<string, (bench: Bench) => Promise<void>> = {
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { samples: { type: "string" }, list: { type: "boolean" } },
+  options: { samples: { type: 'string' }, list: { type: 'boolean' } },
 });
 const groups = chosen(GROUPS, positionals);
 if (values.list) {
-  console.log(Object.keys(GROUPS).join("\n"));
+  console.log(Object.keys(GROUPS).join('\n'));
   process.exit(0);
 }
 
 console.log(`Executables: ${process.env.MARKDOWN_MCP_BIN}`);
-process.on("exit", pinExecutables());
+process.on('exit', pinExecutables());
 const bench = new Bench(await launchChromium(), values.samples ? Number(values.samples) : undefined);
 console.log(`${cpus().length} × ${cpus()[0]?.model}, load ${loadavg()[0]}, Chromium ${bench.browser.version()}`);
 for (const [name, group] of groups) {

@@ -20,12 +20,12 @@ export function probe({ offScreen }: ProbeOptions): void {
   let frameRequested = false;
 
   function stampsIn(root: Node): Text[] {
-    if (!root.textContent?.includes("Stamp") || root.parentElement?.closest("script, title")) return [];
+    if (!root.textContent?.includes('Stamp') || root.parentElement?.closest('script, title')) return [];
     return root instanceof Text ? [root] : [...root.childNodes].flatMap(stampsIn);
   }
 
   function lastStamp(text: Text): { number: number; range: Range } | undefined {
-    const at = text.data.lastIndexOf("Stamp");
+    const at = text.data.lastIndexOf('Stamp');
     const digits = /^\d+/.exec(text.data.slice(at + 5, at + 20))?.[0];
     if (!digits || !text.isConnected) return undefined;
     const range = new Range();
@@ -64,9 +64,9 @@ export function probe({ offScreen }: ProbeOptions): void {
   }
 
   const observer = new MutationObserver((records) => {
-    const isParsing = document.readyState === "loading";
+    const isParsing = document.readyState === 'loading';
     for (const { type, target, addedNodes } of records) {
-      for (const node of type === "characterData" ? [target] : addedNodes) {
+      for (const node of type === 'characterData' ? [target] : addedNodes) {
         // The parser announces each text node by itself.
         if (!isParsing || node instanceof Text) stampsIn(node).forEach((text) => candidates.add(text));
       }
@@ -77,14 +77,14 @@ export function probe({ offScreen }: ProbeOptions): void {
   });
   const observe = (): void => observer.observe(document, { subtree: true, childList: true, characterData: true });
   observe();
-  document.addEventListener("readystatechange", observe);
+  document.addEventListener('readystatechange', observe);
 
   page.revealStamp = () => {
     const text = stampsIn(document.body).at(-1);
     const stamp = text && lastStamp(text);
     if (!stamp) return false;
     if (isOnScreen(stamp.range)) return true;
-    text.parentElement?.scrollIntoView({ block: "center" });
+    text.parentElement?.scrollIntoView({ block: 'center' });
     scrollBy(0, stamp.range.getBoundingClientRect().top - innerHeight / 2);
     return false;
   };

@@ -1,4 +1,4 @@
-import { median, percentile, rounded } from "../common/numbers";
+import { median, percentile, rounded } from '../common/numbers';
 
 /** Prints each figure as it comes, and keeps count of the targets. */
 export class Report {
@@ -17,7 +17,7 @@ export class Report {
 
   /** Our own times, which must also be steady. Returns their median. */
   times(name: string, times: number[]): number {
-    this.judge(name, spread(times), "p95 ≤ 3x median", percentile(times, 0.95) <= 3 * median(times));
+    this.judge(name, spread(times), 'p95 ≤ 3x median', percentile(times, 0.95) <= 3 * median(times));
     return median(times);
   }
 
@@ -35,7 +35,7 @@ export class Report {
 
   failed(group: string, error: unknown): void {
     console.error(error);
-    this.judge(group, "did not finish", "runs", false);
+    this.judge(group, 'did not finish', 'runs', false);
   }
 
   /** Whether every target was met. */
@@ -46,7 +46,7 @@ export class Report {
   }
 
   private judge(name: string, value: string, target: string, isMet: boolean): void {
-    const line = print(name, value, `${target.padEnd(16)} ${isMet ? "met" : "MISSED"}`);
+    const line = print(name, value, `${target.padEnd(16)} ${isMet ? 'met' : 'MISSED'}`);
     if (isMet) this.met++;
     else this.missed.push(line);
   }
@@ -56,7 +56,7 @@ function spread(times: number[]): string {
   return `${rounded(median(times))} ms, p95 ${rounded(percentile(times, 0.95))}, n=${times.length}`;
 }
 
-function print(name: string, value: string, verdict = ""): string {
+function print(name: string, value: string, verdict = ''): string {
   const line = `${name.padEnd(58)} ${value.padEnd(28)} ${verdict}`.trimEnd();
   console.log(line);
   return line;

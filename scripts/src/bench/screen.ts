@@ -1,9 +1,9 @@
-import { EventEmitter, once } from "node:events";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, Page } from "@playwright/test";
-import type { Sandbox } from "../../../tests/support/sandbox";
-import { until } from "../../../tests/support/until";
-import { probe, type ProbedWindow, type ProbeOptions } from "./probe";
+import { EventEmitter, once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser, Page } from '@playwright/test';
+import type { Sandbox } from '../../../tests/support/sandbox';
+import { until } from '../../../tests/support/until';
+import { probe, type ProbedWindow, type ProbeOptions } from './probe';
 
 export interface Paint {
   stamp: number;
@@ -25,9 +25,9 @@ export class Screen {
   static async open(browser: Browser, sandbox: Sandbox, options: ProbeOptions = { offScreen: false }): Promise<Screen> {
     const screen = new Screen(await browser.newPage({ viewport: { width: 1280, height: 800 } }));
     sandbox.defer(() => screen.page.close());
-    await screen.page.exposeFunction("reportPaint", (stamp: number, at: number) => {
+    await screen.page.exposeFunction('reportPaint', (stamp: number, at: number) => {
       screen.paints.push({ stamp, at });
-      screen.events.emit("paint");
+      screen.events.emit('paint');
     });
     // tsx wraps named functions in a helper that the page lacks.
     await screen.page.addInitScript(`{ const __name = (it) => it; (${probe})(${JSON.stringify(options)}); }`);
@@ -36,7 +36,7 @@ export class Screen {
 
   /** Goes to `url`, and returns when its first stamp was painted. */
   async visit(url: string): Promise<number> {
-    await this.page.goto(url, { waitUntil: "commit" });
+    await this.page.goto(url, { waitUntil: 'commit' });
     return this.mustPaint(0);
   }
 
@@ -44,7 +44,7 @@ export class Screen {
   async painted(number: number, timeoutMs = 15_000): Promise<number | undefined> {
     const signal = AbortSignal.timeout(timeoutMs);
     const find = (): number | undefined => this.paints.find((paint) => paint.stamp >= number)?.at;
-    while (find() === undefined && !signal.aborted) await once(this.events, "paint", { signal }).catch(() => {});
+    while (find() === undefined && !signal.aborted) await once(this.events, 'paint', { signal }).catch(() => {});
     return find();
   }
 
@@ -59,16 +59,16 @@ export class Screen {
       await this.settle();
       return this.page.evaluate(() => (window as unknown as ProbedWindow).revealStamp());
     };
-    await until("the stamp to be on screen", reveal, 60_000);
+    await until('the stamp to be on screen', reveal, 60_000);
   }
 
   /** Waits until the page has loaded and has nothing to do, even if it reloads meanwhile. */
   async settle(): Promise<void> {
     const idle = `new Promise((done) => requestIdleCallback(() => done(document.readyState === "complete"), { timeout: 2000 }))`;
     const isIdle = (): Promise<boolean> => this.page.evaluate<boolean>(idle).catch(() => false);
-    await until("the page to be idle", isIdle, 60_000);
+    await until('the page to be idle', isIdle, 60_000);
     // Uneven, so that saves fall on every part of a frame.
     await sleep(60 + Math.random() * 17);
-    await until("the page to be idle", isIdle, 60_000);
+    await until('the page to be idle', isIdle, 60_000);
   }
 }

@@ -1,4 +1,4 @@
-import { Random, times } from "./random";
+import { Random, times } from './random';
 
 export const KB = 1024;
 export const MB = 1024 * KB;
@@ -10,32 +10,32 @@ const WORDS = `the a of to and in for with on each every when then before after 
   slowly first later safely twice daily old new stale warm empty shared private small large partial final`.split(/\s+/);
 
 export function sentence(random: Random, words = 8 + random.below(10)): string {
-  const text = times(words, () => random.pick(WORDS)).join(" ");
+  const text = times(words, () => random.pick(WORDS)).join(' ');
   return `${text[0]!.toUpperCase()}${text.slice(1)}.`;
 }
 
 export function paragraph(random: Random): string {
-  return times(2 + random.below(3), () => sentence(random)).join(" ");
+  return times(2 + random.below(3), () => sentence(random)).join(' ');
 }
 
 /** About 1 KB. It holds `ticket(number)` once, for tools to search for. */
 export function section(random: Random, number: number): string {
   const short = (): string => sentence(random, 3 + random.below(4));
   const extras = [
-    () => times(4, () => `- [${random.pick([" ", "x"])}] ${short()}`).join("\n"),
+    () => times(4, () => `- [${random.pick([' ', 'x'])}] ${short()}`).join('\n'),
     () =>
-      `| Step | Owner | Note |\n|---|---|---|\n${times(3, (row) => `| ${row} | ${random.pick(WORDS)} | ${short()} |`).join("\n")}`,
+      `| Step | Owner | Note |\n|---|---|---|\n${times(3, (row) => `| ${row} | ${random.pick(WORDS)} | ${short()} |`).join('\n')}`,
     () =>
-      `\`\`\`rust\n${times(4, (line) => `let ${random.pick(WORDS)}_${line} = run(${random.below(999)});`).join("\n")}\n\`\`\``,
+      `\`\`\`rust\n${times(4, (line) => `let ${random.pick(WORDS)}_${line} = run(${random.below(999)});`).join('\n')}\n\`\`\``,
   ];
   const blocks = [
     `## ${number}. ${short().slice(0, -1)}`,
     `${paragraph(random)} See ${ticket(number)} and \`${random.pick(WORDS)}.toml\`.`,
-    times(3, () => `- **${random.pick(WORDS)}**: ${short()}`).join("\n"),
+    times(3, () => `- **${random.pick(WORDS)}**: ${short()}`).join('\n'),
     paragraph(random),
     extras[number % extras.length]!(),
   ];
-  return `${blocks.join("\n\n")}\n\n`;
+  return `${blocks.join('\n\n')}\n\n`;
 }
 
 export function ticket(number: number): string {
@@ -55,7 +55,7 @@ export function sections(bytes: number, seed = 1): string[] {
 }
 
 export function plan(bytes: number, seed = 1): string {
-  return sections(bytes, seed).join("");
+  return sections(bytes, seed).join('');
 }
 
 export function sizeName(bytes: number): string {

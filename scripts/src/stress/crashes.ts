@@ -1,16 +1,16 @@
-import assert from "node:assert/strict";
-import { randomUUID } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Sandbox } from "../../../tests/support/sandbox";
-import { Refusal, WirePage } from "../../../tests/support/wire-page";
-import type { Action } from "../../../web/src/wire";
-import { comment, requestChanges } from "../common/actions";
-import { KB, plan } from "../common/plans";
-import { times } from "../common/random";
-import { answerOf } from "../common/setup";
-import type { Scenario } from "./scenario";
+import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Sandbox } from '../../../tests/support/sandbox';
+import { Refusal, WirePage } from '../../../tests/support/wire-page';
+import type { Action } from '../../../web/src/wire';
+import { comment, requestChanges } from '../common/actions';
+import { KB, plan } from '../common/plans';
+import { times } from '../common/random';
+import { answerOf } from '../common/setup';
+import type { Scenario } from './scenario';
 
-const KINDS = ["comment", "reply", "verdict", "write"] as const;
+const KINDS = ['comment', 'reply', 'verdict', 'write'] as const;
 type Kind = (typeof KINDS)[number];
 const WRITES_PER_LIFE = 10;
 
@@ -22,18 +22,18 @@ interface Attempt {
   token: string;
   path: string;
   action: Action;
-  outcome?: "acknowledged" | "refused";
+  outcome?: 'acknowledged' | 'refused';
 }
 
 export const crashes: Scenario = async ({ sandbox, random, short }) => {
   const kills = short ? 20 : 200;
-  const slots = times(kills * WRITES_PER_LIFE, (slot) => `slot${slot}x\n\n`).join("");
+  const slots = times(kills * WRITES_PER_LIFE, (slot) => `slot${slot}x\n\n`).join('');
   const original = plan(50 * KB) + slots;
-  const edited = sandbox.write("edited.md", original);
-  const reviewed = sandbox.write("plan.md", plan(10 * KB));
+  const edited = sandbox.write('edited.md', original);
+  const reviewed = sandbox.write('plan.md', plan(10 * KB));
   let page = await WirePage.connect(sandbox);
   await Promise.all([page.scope(edited), page.scope(reviewed)]);
-  const thread = answerOf("thread", await page.act(reviewed, comment("Replies go here."))).id;
+  const thread = answerOf('thread', await page.act(reviewed, comment('Replies go here.'))).id;
 
   const attempts: Attempt[] = [];
   const create = (kind: Kind): Attempt => {
@@ -41,11 +41,11 @@ export const crashes: Scenario = async ({ sandbox, random, short }) => {
     const token = `${kind}${number}x`;
     const actions: Record<Kind, Action> = {
       comment: comment(token, { start: 3, end: 12 }),
-      reply: { type: "reply", thread, comment: token, addressed: false, draft: null },
+      reply: { type: 'reply', thread, comment: token, addressed: false, draft: null },
       verdict: requestChanges(token),
-      write: { type: "propose", edits: [{ search: `slot${number}x`, replacement: token }] },
+      write: { type: 'propose', edits: [{ search: `slot${number}x`, replacement: token }] },
     };
-    attempts.push({ kind, id: randomUUID(), token, path: kind === "write" ? edited : reviewed, action: actions[kind] });
+    attempts.push({ kind, id: randomUUID(), token, path: kind === 'write' ? edited : reviewed, action: actions[kind] });
     return attempts.at(-1)!;
   };
 
@@ -53,7 +53,7 @@ export const crashes: Scenario = async ({ sandbox, random, short }) => {
   for (let life = 0; life < kills; life++) {
     const work = KINDS.map(async (kind) => {
       let attempt = attempts.find((it) => it.kind === kind && !it.outcome);
-      for (let count = 0; kind !== "write" || count < WRITES_PER_LIFE; count++) {
+      for (let count = 0; kind !== 'write' || count < WRITES_PER_LIFE; count++) {
         if (!(await send(page, attempt ?? create(kind)))) return interrupted++;
         attempt = undefined;
       }
@@ -61,24 +61,24 @@ export const crashes: Scenario = async ({ sandbox, random, short }) => {
     await sleep(random.below(short ? 150 : 80));
     await sandbox.killHub();
     await Promise.all(work);
-    const rejected = sandbox.read(edited).replace(/\{~~(slot\d+x)~>write\d+x~~\}/g, "$1");
+    const rejected = sandbox.read(edited).replace(/\{~~(slot\d+x)~>write\d+x~~\}/g, '$1');
     assert.ok(rejected === original, `The file was torn by kill ${life + 1}`);
     page = await WirePage.connect(sandbox);
   }
   for (const attempt of attempts.filter((it) => !it.outcome)) assert.ok(await send(page, attempt));
 
   const counts = await recorded(sandbox, page, reviewed, edited);
-  const wrong = attempts.filter((it) => (counts.get(it.token) ?? 0) !== Number(it.outcome === "acknowledged"));
+  const wrong = attempts.filter((it) => (counts.get(it.token) ?? 0) !== Number(it.outcome === 'acknowledged'));
   assert.deepEqual(
     wrong.map((it) => `${it.token} was ${it.outcome}, and is there ${counts.get(it.token) ?? 0} times`),
     [],
   );
-  const done = KINDS.map((kind) => attempts.filter((it) => it.kind === kind && it.outcome === "acknowledged").length);
+  const done = KINDS.map((kind) => attempts.filter((it) => it.kind === kind && it.outcome === 'acknowledged').length);
   assert.ok(
     done.every((count) => count > 0),
     `Some kind was never acknowledged: ${done}`,
   );
-  const kinds = KINDS.map((kind, index) => `${done[index]} × ${kind}`).join(", ");
+  const kinds = KINDS.map((kind, index) => `${done[index]} × ${kind}`).join(', ');
   return `${kills} kills cut ${interrupted} requests short; each there exactly once: ${kinds}`;
 };
 
@@ -86,9 +86,9 @@ export const crashes: Scenario = async ({ sandbox, random, short }) => {
 async function send(page: WirePage, attempt: Attempt): Promise<boolean> {
   try {
     await page.act(attempt.path, attempt.action, attempt.id);
-    attempt.outcome = "acknowledged";
+    attempt.outcome = 'acknowledged';
   } catch (error) {
-    if (error instanceof Refusal) attempt.outcome = "refused";
+    if (error instanceof Refusal) attempt.outcome = 'refused';
   }
   return attempt.outcome !== undefined;
 }
@@ -99,11 +99,11 @@ async function recorded(
   reviewed: string,
   edited: string,
 ): Promise<Map<string, number>> {
-  const { threads } = answerOf("feedback", await page.act(reviewed, { type: "feedback" })).feedback;
-  const { entries } = answerOf("log", await page.act(reviewed, { type: "log" }));
+  const { threads } = answerOf('feedback', await page.act(reviewed, { type: 'feedback' })).feedback;
+  const { entries } = answerOf('log', await page.act(reviewed, { type: 'log' }));
   const tokens = [
     ...threads.flatMap((thread) => [thread, ...thread.replies].map((it) => it.comment)),
-    ...entries.flatMap(({ event }) => (event.type === "verdict" ? [event.note ?? ""] : [])),
+    ...entries.flatMap(({ event }) => (event.type === 'verdict' ? [event.note ?? ''] : [])),
     ...(sandbox.read(edited).match(/write\d+x/g) ?? []),
   ];
   const counts = new Map<string, number>();

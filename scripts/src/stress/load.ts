@@ -1,18 +1,18 @@
-import assert from "node:assert/strict";
-import { appendFileSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
-import { Agent } from "../../../tests/support/agent";
-import type { Sandbox } from "../../../tests/support/sandbox";
-import { until } from "../../../tests/support/until";
-import { WirePage } from "../../../tests/support/wire-page";
-import { median, rounded } from "../common/numbers";
-import { KB, MB, section, sections, sentence } from "../common/plans";
-import { times, type Random } from "../common/random";
-import { inSandbox, launchChromium } from "../common/setup";
-import { descriptorCount, residentMiB } from "../common/usage";
-import type { Scenario } from "./scenario";
+import assert from 'node:assert/strict';
+import { appendFileSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { Agent } from '../../../tests/support/agent';
+import type { Sandbox } from '../../../tests/support/sandbox';
+import { until } from '../../../tests/support/until';
+import { WirePage } from '../../../tests/support/wire-page';
+import { median, rounded } from '../common/numbers';
+import { KB, MB, section, sections, sentence } from '../common/plans';
+import { times, type Random } from '../common/random';
+import { inSandbox, launchChromium } from '../common/setup';
+import { descriptorCount, residentMiB } from '../common/usage';
+import type { Scenario } from './scenario';
 
 export const load: Scenario = async ({ sandbox, random, short }) => {
   const size = short ? { agents: 10, files: 40, seconds: 6 } : { agents: 50, files: 500, seconds: 600 };
@@ -38,7 +38,7 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
   sandbox.defer(() => browser.close());
   const window = await browser.newPage();
   const pageErrors: Error[] = [];
-  window.on("pageerror", (error) => pageErrors.push(error));
+  window.on('pageerror', (error) => pageErrors.push(error));
   await window.goto(urls[0]!);
 
   const end = Date.now() + size.seconds * 1000;
@@ -55,7 +55,7 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
           const file = own.pick(filesOf(number));
           await file.edit();
           if (own.below(4) === 0)
-            await agent.call(own.pick(["get_feedback", "get_md_contents", "scope_markdown"]), { path: file.path });
+            await agent.call(own.pick(['get_feedback', 'get_md_contents', 'scope_markdown']), { path: file.path });
         },
       );
     }),
@@ -64,7 +64,7 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
         () => 500 + reader.random.below(2000),
         async () => {
           const { revision } = reader.page.shown;
-          if (revision) await reader.page.act(reader.file.path, { type: "markRead", revision });
+          if (revision) await reader.page.act(reader.file.path, { type: 'markRead', revision });
           reader.file = reader.random.pick(files);
           reader.page.show(reader.file.path);
         },
@@ -76,12 +76,12 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
     ),
   ]);
 
-  assert.equal(sandbox.liveHub()?.pid, pid, "the hub did not last");
+  assert.equal(sandbox.liveHub()?.pid, pid, 'the hub did not last');
   await inSandbox(async (fresh) => {
     const reference = await WirePage.connect(fresh);
     const assertShows = async (page: WirePage, file: PlanFile): Promise<void> => {
       reference.show((await reference.scope(fresh.write(file.name, sandbox.read(file.name)))).path);
-      const { html, revision } = await reference.sees("");
+      const { html, revision } = await reference.sees('');
       const isEqual = (): boolean => isDeepStrictEqual([page.shown.html, page.shown.revision], [html, revision]);
       await until(`the page to equal ${file.name}`, isEqual);
     };
@@ -91,7 +91,7 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
       await assertShows(readers[0]!.page, file);
     }
   });
-  await window.getByText(files[0]!.title).first().waitFor({ state: "attached" });
+  await window.getByText(files[0]!.title).first().waitFor({ state: 'attached' });
   assert.deepEqual(pageErrors, []);
   const saves = files.reduce((sum, file) => sum + file.saves, 0);
   return `${agents.length} agents, ${files.length} files, ${saves} saves; ${assertLevel(usage)}`;
@@ -99,11 +99,11 @@ export const load: Scenario = async ({ sandbox, random, short }) => {
 
 export const stalledPage: Scenario = async ({ sandbox, short }) => {
   // Long words make each rewrite large to send, yet quick to render.
-  const texts = ["a", "b"].map((letter) => times(100, (number) => `${number}${letter.repeat(10 * KB)}\n\n`).join(""));
-  const write = (save: number): string => sandbox.write("plan.md", `Save ${save}.\n\n${texts[save % 2]}`);
+  const texts = ['a', 'b'].map((letter) => times(100, (number) => `${number}${letter.repeat(10 * KB)}\n\n`).join(''));
+  const write = (save: number): string => sandbox.write('plan.md', `Save ${save}.\n\n${texts[save % 2]}`);
   const path = write(0);
   const stalled = await WirePage.open(sandbox, path);
-  await stalled.sees("Save 0.");
+  await stalled.sees('Save 0.');
   stalled.socket.pause();
   let received = 0;
   stalled.listeners.add((_message, bytes) => (received += bytes));
@@ -112,10 +112,10 @@ export const stalledPage: Scenario = async ({ sandbox, short }) => {
   const memory: number[] = [];
   for (let save = 1; save <= count; save++) {
     write(save);
-    await page.act(path, { type: "feedback" });
+    await page.act(path, { type: 'feedback' });
     memory.push(residentMiB(pid));
   }
-  const level = assertLevelsOff("memory", memory, 16, "MiB");
+  const level = assertLevelsOff('memory', memory, 16, 'MiB');
   stalled.socket.resume();
   await stalled.sees(`Save ${count}.`);
   // The system's socket buffers hold a few megabytes; the hub must not queue the rest.
@@ -157,7 +157,7 @@ class PlanFile {
   }
 
   private text(): string {
-    return `${this.title}\n\n${this.parts.join("")}`;
+    return `${this.title}\n\n${this.parts.join('')}`;
   }
 }
 
@@ -169,7 +169,7 @@ interface Usage {
 
 function usageOf(sandbox: Sandbox, pid: number): Usage {
   const sizes = readdirSync(sandbox.state)
-    .filter((name) => name.startsWith("store."))
+    .filter((name) => name.startsWith('store.'))
     .map((name) => statSync(join(sandbox.state, name), { throwIfNoEntry: false })?.size ?? 0);
   return { memory: residentMiB(pid), descriptors: descriptorCount(pid), store: sizes.reduce((a, b) => a + b, 0) / MB };
 }
@@ -177,24 +177,24 @@ function usageOf(sandbox: Sandbox, pid: number): Usage {
 function assertLevel(usage: Usage[]): string {
   return [
     assertLevelsOff(
-      "memory",
+      'memory',
       usage.map((it) => it.memory),
       8,
-      "MiB",
+      'MiB',
     ),
     assertLevelsOff(
-      "descriptors",
+      'descriptors',
       usage.map((it) => it.descriptors),
       4,
-      "open",
+      'open',
     ),
     assertLevelsOff(
-      "store",
+      'store',
       usage.map((it) => it.store),
       4,
-      "MiB",
+      'MiB',
     ),
-  ].join(", ");
+  ].join(', ');
 }
 
 /** The last third may exceed the middle third by a tenth, and by `slack`. */

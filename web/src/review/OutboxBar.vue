@@ -52,7 +52,11 @@ function describe(action: Action): (string | null)[] {
     case 'decide':
       return [`${action.accept ? 'Accept' : 'Reject'} ${count(action.changes.length, 'tracked change')}`];
     default:
-      return [action.type.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (letter) => letter.toUpperCase())];
+      return [
+        action.type
+          .replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+          .replace(/^./, (letter) => letter.toUpperCase()),
+      ];
   }
 }
 
@@ -61,7 +65,10 @@ function quoteOf(target: Target): string | null {
 }
 
 function editOf(suggestion: Suggestion | null): string | null {
-  return suggestion && (suggestion.type === 'delete' ? 'Suggestion: delete' : `Suggestion: ${suggestion.type} “${suggestion.text}”`);
+  return (
+    suggestion &&
+    (suggestion.type === 'delete' ? 'Suggestion: delete' : `Suggestion: ${suggestion.type} “${suggestion.text}”`)
+  );
 }
 
 function copyAll(): void {
@@ -81,8 +88,12 @@ function copyAll(): void {
       <p class="muted">This browser keeps these, and sends each once when the hub is back.</p>
       <div v-for="item in items" :key="item.id" class="unsent-item">
         <div class="review-row">
-          <b>{{ item.title }}</b><span class="review-aside truncated" :title="item.path">{{ fileName(item.path) }}</span>
-          <button v-if="item.fault" type="button" class="button quiet small danger pushed" @click="discard(item.id)">Discard</button>
+          <b>{{ item.title }}</b><span class="review-aside truncated" :title="item.path">{{
+            fileName(item.path)
+          }}</span>
+          <button v-if="item.fault" type="button" class="button quiet small danger pushed" @click="discard(item.id)">
+            Discard
+          </button>
         </div>
         <p class="review-text" dir="auto">{{ item.text }}</p>
         <p v-if="item.fault" class="review-warning">The hub refused it: {{ item.fault.message }}</p>

@@ -33,7 +33,13 @@ function toggleActive(): void {
 useKeys([
   { key: ']', label: 'Next comment', group: 'Comments', run: () => stepCard(1) },
   { key: '[', label: 'Previous comment', group: 'Comments', run: () => stepCard(-1) },
-  { key: 'r', label: 'Resolve or reopen the comment', group: 'Comments', when: () => activeThread.value !== undefined, run: toggleActive },
+  {
+    key: 'r',
+    label: 'Resolve or reopen the comment',
+    group: 'Comments',
+    when: () => activeThread.value !== undefined,
+    run: toggleActive,
+  },
   { key: 'Ctrl+Enter', label: 'Send what you are writing', group: 'Comments' },
   { key: 's', label: 'Since your review', group: 'Review', when: () => reviewedBefore.value, run: toggleSince },
   { key: 'z', label: 'Undo', group: 'Review', run: () => lastUndoable.value?.run() },

@@ -9,7 +9,9 @@ import type { Action, Answer } from '../wire';
 export const path = computed(() => view.value?.path ?? null);
 
 /** The file's own text is on screen, not an old revision or a preview of tracked changes. */
-export const reviewable = computed(() => revision.value !== null && view.value?.revision === null && view.value.tracked === 'marked');
+export const reviewable = computed(
+  () => revision.value !== null && view.value?.revision === null && view.value.tracked === 'marked',
+);
 
 /** What the outbox still holds for the document on screen, from any window. */
 export const waitingActions = computed(() =>

@@ -7,7 +7,9 @@ export const railIsDrawer = matches('(width < 65rem)');
 /** Whether each drawer is out. They mean nothing in a wide window. */
 export const sidebarOpen = drawer('sidebar');
 export const railOpen = drawer('rail');
-export const drawerIsOut = computed(() => (sidebarIsDrawer.value && sidebarOpen.value) || (railIsDrawer.value && railOpen.value));
+export const drawerIsOut = computed(
+  () => (sidebarIsDrawer.value && sidebarOpen.value) || (railIsDrawer.value && railOpen.value),
+);
 
 function matches(query: string): Readonly<Ref<boolean>> {
   const list = matchMedia(query);

@@ -50,7 +50,10 @@ export function discard(id: string): void {
 const PREFIX = 'outbox:';
 
 /** This window's entries. It sends them even if another window got there first, to learn the answer. */
-const own = new Map<string, { entry: OutboxEntry; resolve: (answer: Answer) => void; reject: (error: unknown) => void }>();
+const own = new Map<
+  string,
+  { entry: OutboxEntry; resolve: (answer: Answer) => void; reject: (error: unknown) => void }
+>();
 let flushing = false;
 
 function allEntries(): OutboxEntry[] {

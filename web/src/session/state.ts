@@ -1,8 +1,20 @@
 /** What the hub has told the page, for Vue. Every list is shallow, and is replaced when it changes. */
 import { computed, shallowRef, type ShallowRef } from 'vue';
 import type {
-  ChangeMark, Draft, Environment, Fault, Overlay, Placement, ReviewStatus, RevisionId,
-  Section, Splice, Tab, Thread, TrackedChange, View,
+  ChangeMark,
+  Draft,
+  Environment,
+  Fault,
+  Overlay,
+  Placement,
+  ReviewStatus,
+  RevisionId,
+  Section,
+  Splice,
+  Tab,
+  Thread,
+  TrackedChange,
+  View,
 } from '../wire';
 import type { ConnectionState } from './connection';
 import { listen, type SessionEvent } from './events';

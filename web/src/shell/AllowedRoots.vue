@@ -4,7 +4,14 @@ import FormRow from './ui/FormRow.vue';
 
 const roots = defineModel<string[]>({ required: true });
 const text = ref(roots.value.join('\n'));
-watch(text, () => (roots.value = text.value.split('\n').map((line) => line.trim()).filter(Boolean)));
+watch(
+  text,
+  () =>
+    (roots.value = text.value
+      .split('\n')
+      .map((line) => line.trim())
+      .filter(Boolean)),
+);
 </script>
 
 <template>

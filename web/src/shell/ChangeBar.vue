@@ -7,17 +7,46 @@ import AppIcon from './ui/AppIcon.vue';
 <template>
   <div class="dock-bar change-bar card floating" role="group" aria-label="Changes">
     <strong>{{ marks.length.toLocaleString() }} {{ marks.length === 1 ? 'change' : 'changes' }}</strong>
-    <button type="button" class="button quiet small icon" aria-label="Previous change" title="Previous change (Shift+N)" @click="stepChange(-1)">
+    <button
+      type="button"
+      class="button quiet small icon"
+      aria-label="Previous change"
+      title="Previous change (Shift+N)"
+      @click="stepChange(-1)"
+    >
       <AppIcon name="up" />
     </button>
-    <button type="button" class="button quiet small icon" aria-label="Next change" title="Next change (n)" @click="stepChange(1)">
+    <button
+      type="button"
+      class="button quiet small icon"
+      aria-label="Next change"
+      title="Next change (n)"
+      @click="stepChange(1)"
+    >
       <AppIcon name="down" />
     </button>
-    <button type="button" class="button quiet small" title="Show marks (m)" :aria-pressed="showMarks" @click="showMarks = !showMarks">Marks</button>
-    <button type="button" class="button quiet small" title="Show deleted text (d)" :aria-pressed="showDeleted" :disabled="!showMarks" @click="showDeleted = !showDeleted">
+    <button
+      type="button"
+      class="button quiet small"
+      title="Show marks (m)"
+      :aria-pressed="showMarks"
+      @click="showMarks = !showMarks"
+    >
+      Marks
+    </button>
+    <button
+      type="button"
+      class="button quiet small"
+      title="Show deleted text (d)"
+      :aria-pressed="showDeleted"
+      :disabled="!showMarks"
+      @click="showDeleted = !showDeleted"
+    >
       Deleted
     </button>
-    <button v-if="marksAreUnread" type="button" class="button small" title="Mark as read (Shift+M)" @click="markAsRead">Mark as read</button>
+    <button v-if="marksAreUnread" type="button" class="button small" title="Mark as read (Shift+M)" @click="markAsRead">
+      Mark as read
+    </button>
   </div>
 </template>
 

@@ -15,20 +15,39 @@ const message = computed((): Message | undefined => {
   if (revision.value) return undefined;
   const tab = activeTab.value;
   if (tab?.state.type === 'waiting') {
-    return { title: `Waiting for ${fileName(tab.path)}`, text: 'It appears here as soon as it is written.', code: tab.path };
+    return {
+      title: `Waiting for ${fileName(tab.path)}`,
+      text: 'It appears here as soon as it is written.',
+      code: tab.path,
+    };
   }
   if (connection.value === 'noAccess') {
-    return { title: 'This page needs a fresh link', text: 'A link lets a new browser in for an hour. This command prints another:', code: 'markdown-mcp status' };
+    return {
+      title: 'This page needs a fresh link',
+      text: 'A link lets a new browser in for an hour. This command prints another:',
+      code: 'markdown-mcp status',
+    };
   }
   if (connection.value === 'offline') {
-    return { title: 'Not connected', text: 'The page reconnects as soon as an agent starts the hub, or you do:', code: 'markdown-mcp FILE' };
+    return {
+      title: 'Not connected',
+      text: 'The page reconnects as soon as an agent starts the hub, or you do:',
+      code: 'markdown-mcp FILE',
+    };
   }
-  if (tab?.state.type === 'deleted') return { title: `${fileName(tab.path)} was deleted`, text: 'It appears again if it is written.', code: tab.path };
-  if (tab?.state.type === 'unreadable') return { title: `${fileName(tab.path)} cannot be shown`, text: tab.state.reason };
+  if (tab?.state.type === 'deleted')
+    return { title: `${fileName(tab.path)} was deleted`, text: 'It appears again if it is written.', code: tab.path };
+  if (tab?.state.type === 'unreadable')
+    return { title: `${fileName(tab.path)} cannot be shown`, text: tab.state.reason };
   if (viewFault.value) return { title: 'This file cannot be shown', text: viewFault.value.message };
   if (!environment.value || tabs.value.length > 0) return undefined;
-  if (environment.value.folders.length > 0) return { title: 'Choose a file', text: 'Pick one from the folder tree, or search for it.' };
-  return { title: 'Nothing to read yet', text: 'Files appear here when an agent previews them, or when you run:', code: 'markdown-mcp FILE' };
+  if (environment.value.folders.length > 0)
+    return { title: 'Choose a file', text: 'Pick one from the folder tree, or search for it.' };
+  return {
+    title: 'Nothing to read yet',
+    text: 'Files appear here when an agent previews them, or when you run:',
+    code: 'markdown-mcp FILE',
+  };
 });
 
 watchEffect(() => message.value && dropOldText());

@@ -39,7 +39,9 @@ async function copy(format: ExportFormat): Promise<string> {
 async function download(format: ExportFormat): Promise<string> {
   const link = document.createElement('a');
   link.download = fileName(view.value?.path ?? '').replace(/\.[^.]*$/, '') + FORMATS[format].suffix;
-  link.href = URL.createObjectURL(new Blob([await fetchText({ type: 'export', format })], { type: 'application/octet-stream' }));
+  link.href = URL.createObjectURL(
+    new Blob([await fetchText({ type: 'export', format })], { type: 'application/octet-stream' }),
+  );
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   return `Downloaded ${link.download}`;
@@ -54,14 +56,33 @@ async function writeSidecar(path: string): Promise<string> {
   <ModalDialog title="Export" @close="$emit('close')">
     <ul class="formats">
       <li v-for="({ name, about }, format) in FORMATS" :key="format">
-        <span>{{ name }}<small class="muted">{{ about }}</small></span>
-        <button v-if="format === 'sidecar' && view" type="button" class="button quiet small" @click="report(writeSidecar(view.path))">
+        <span
+          >{{ name }}<small class="muted">{{ about }}</small></span
+        >
+        <button
+          v-if="format === 'sidecar' && view"
+          type="button"
+          class="button quiet small"
+          @click="report(writeSidecar(view.path))"
+        >
           Keep beside the file
         </button>
-        <button type="button" class="button quiet icon" :aria-label="`Copy ${name}`" title="Copy" @click="report(copy(format))">
+        <button
+          type="button"
+          class="button quiet icon"
+          :aria-label="`Copy ${name}`"
+          title="Copy"
+          @click="report(copy(format))"
+        >
           <AppIcon name="copy" />
         </button>
-        <button type="button" class="button quiet icon" :aria-label="`Download ${name}`" title="Download" @click="report(download(format))">
+        <button
+          type="button"
+          class="button quiet icon"
+          :aria-label="`Download ${name}`"
+          title="Download"
+          @click="report(download(format))"
+        >
           <AppIcon name="download" />
         </button>
       </li>

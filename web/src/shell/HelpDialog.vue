@@ -19,7 +19,9 @@ const groups = computed(() => {
         <dl>
           <div v-for="{ key, label } in members" :key="key + label">
             <dt>{{ label }}</dt>
-            <dd><kbd>{{ keyName(key) }}</kbd></dd>
+            <dd>
+              <kbd>{{ keyName(key) }}</kbd>
+            </dd>
           </div>
         </dl>
       </section>

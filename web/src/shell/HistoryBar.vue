@@ -23,7 +23,12 @@ const restoring = shallowRef<{ path: string; revision: RevisionId; over: Revisio
 function askToRestore(): void {
   const [latest] = versions.value;
   if (!view.value || !shown.value || !latest) return;
-  restoring.value = { path: view.value.path, revision: shown.value.revision, over: latest.revision, name: versionName(shown.value) };
+  restoring.value = {
+    path: view.value.path,
+    revision: shown.value.revision,
+    over: latest.revision,
+    name: versionName(shown.value),
+  };
 }
 
 async function restore(): Promise<void> {
@@ -48,11 +53,24 @@ async function restore(): Promise<void> {
         </option>
       </select>
     </label>
-    <button type="button" class="button quiet small" @click="copyAnswer({ type: 'source', revision: view?.revision ?? null }, 'Copied this version')">Copy</button>
+    <button
+      type="button"
+      class="button quiet small"
+      @click="copyAnswer({ type: 'source', revision: view?.revision ?? null }, 'Copied this version')"
+    >
+      Copy
+    </button>
     <button v-if="shown" type="button" class="button quiet small" @click="askToRestore">Restore…</button>
     <button type="button" class="button small" @click="leaveHistory">Back to latest</button>
-    <ConfirmDialog v-if="restoring" title="Restore this version?" action="Restore" @confirm="restore().catch(reportFailure)" @close="restoring = undefined">
-      {{ fileName(restoring.path) }} will be overwritten with its text of {{ restoring.name }}. What it holds now stays in the history.
+    <ConfirmDialog
+      v-if="restoring"
+      title="Restore this version?"
+      action="Restore"
+      @confirm="restore().catch(reportFailure)"
+      @close="restoring = undefined"
+    >
+      {{ fileName(restoring.path) }} will be overwritten with its text of {{ restoring.name }}. What it holds now stays
+      in the history.
     </ConfirmDialog>
   </div>
 </template>

@@ -36,7 +36,15 @@ function choose({ index }: { index: number }): void {
 </script>
 
 <template>
-  <TreeList v-if="rows.length > 0" v-slot="{ row }" class="versions" label="History" :rows="rows" :current="current" @choose="choose">
+  <TreeList
+    v-if="rows.length > 0"
+    v-slot="{ row }"
+    class="versions"
+    label="History"
+    :rows="rows"
+    :current="current"
+    @choose="choose"
+  >
     <span class="muted">{{ row.detail }}</span>
   </TreeList>
   <p v-else-if="!revision" class="panel-note">No versions yet</p>

@@ -13,7 +13,10 @@ import TreeList from './ui/TreeList.vue';
 const rows = computed(() => {
   // A lone title at the top would only push every other row to the right.
   const [first, ...rest] = sections.value;
-  const topLevel = rest.reduce((least, { level }) => Math.min(least, level), first?.level === 1 ? 6 : (first?.level ?? 1));
+  const topLevel = rest.reduce(
+    (least, { level }) => Math.min(least, level),
+    first?.level === 1 ? 6 : (first?.level ?? 1),
+  );
   return sections.value.map((section) => ({
     id: section.slug,
     label: section.heading || 'Untitled',
@@ -29,7 +32,9 @@ onUnmounted(documentView.on('tasks', (progress) => (tasks.value = progress)));
 const chosen = shallowRef<Section['block']>();
 const current = computed(() => {
   const index = sections.value.findIndex(({ block }) => block === chosen.value);
-  return index > currentSection.value && scrollY + innerHeight > document.documentElement.scrollHeight - 2 ? index : currentSection.value;
+  return index > currentSection.value && scrollY + innerHeight > document.documentElement.scrollHeight - 2
+    ? index
+    : currentSection.value;
 });
 
 function go({ section }: { section: Section }): void {
@@ -41,7 +46,13 @@ function go({ section }: { section: Section }): void {
 
 <template>
   <TreeList v-if="rows.length > 0" v-slot="{ row }" label="Outline" :rows="rows" :current @choose="go">
-    <span v-if="row.section.status !== 'pending'" class="outline-status" :class="row.section.status" role="img" :aria-label="row.section.status">
+    <span
+      v-if="row.section.status !== 'pending'"
+      class="outline-status"
+      :class="row.section.status"
+      role="img"
+      :aria-label="row.section.status"
+    >
       <AppIcon :name="row.section.status === 'approved' ? 'check' : 'close'" />
     </span>
   </TreeList>

@@ -35,7 +35,9 @@ let searching: Promise<void> | undefined;
 
 const choices = computed((): Choice[] => {
   const wanted = found.value.query.toLowerCase();
-  const hits = wanted ? found.value.hits : tabs.value.map(({ path }): SearchHit => ({ path, kind: 'file', text: '', block: null }));
+  const hits = wanted
+    ? found.value.hits
+    : tabs.value.map(({ path }): SearchHit => ({ path, kind: 'file', text: '', block: null }));
   const folders = distinguishingFolders([...new Set([...tabs.value, ...hits].map(({ path }) => path))]);
   const ofHit = ({ path, kind, text, block }: SearchHit): Choice => ({
     icon: kind,
@@ -99,7 +101,9 @@ async function onKey(event: KeyboardEvent): Promise<void> {
 function splitAtMatch(text: string): [before: string, match: string, after: string] {
   const { query: wanted } = found.value;
   const at = text.toLowerCase().indexOf(wanted.toLowerCase());
-  return at < 0 ? [text, '', ''] : [text.slice(0, at), text.slice(at, at + wanted.length), text.slice(at + wanted.length)];
+  return at < 0
+    ? [text, '', '']
+    : [text.slice(0, at), text.slice(at, at + wanted.length), text.slice(at + wanted.length)];
 }
 
 watch(query, () => (searching ??= searchUntilCurrent().finally(() => (searching = undefined))));
@@ -135,12 +139,16 @@ watch(query, () => (searching ??= searchUntilCurrent().finally(() => (searching 
       >
         <AppIcon :name="choice.icon" />
         <span class="palette-text truncated">
-          <component :is="part === 1 ? 'b' : 'span'" v-for="(text, part) in splitAtMatch(choice.text)" :key="part">{{ text }}</component>
+          <component :is="part === 1 ? 'b' : 'span'" v-for="(text, part) in splitAtMatch(choice.text)" :key="part">{{
+            text
+          }}</component>
         </span>
         <small class="muted truncated">{{ choice.detail }}</small>
       </li>
     </ul>
-    <p v-if="failure || (found.query && choices.length === 0)" class="muted" role="status">{{ failure || 'Nothing matches.' }}</p>
+    <p v-if="failure || (found.query && choices.length === 0)" class="muted" role="status">
+      {{ failure || 'Nothing matches.' }}
+    </p>
   </ModalDialog>
 </template>
 

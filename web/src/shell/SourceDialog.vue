@@ -18,7 +18,9 @@ const firstLine = ref(0);
 
 const lines = computed(() => source.value?.replace(/^\uFEFF|\r?\n$/g, '').split(/\r\n?|\n/) ?? []);
 const runs = computed(() =>
-  Array.from({ length: Math.ceil(lines.value.length / RUN_LENGTH) }, (_, run) => lines.value.slice(run * RUN_LENGTH, (run + 1) * RUN_LENGTH)),
+  Array.from({ length: Math.ceil(lines.value.length / RUN_LENGTH) }, (_, run) =>
+    lines.value.slice(run * RUN_LENGTH, (run + 1) * RUN_LENGTH),
+  ),
 );
 
 async function load(): Promise<void> {
@@ -37,7 +39,10 @@ function lineOfCurrentSection(): number {
   const words = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, '');
   const wanted = words(heading);
   let earlier = sections.value.slice(0, currentSection.value).filter((section) => section.heading === heading).length;
-  return Math.max(0, lines.value.findIndex((line) => line.startsWith('#') && words(line) === wanted && earlier-- === 0));
+  return Math.max(
+    0,
+    lines.value.findIndex((line) => line.startsWith('#') && words(line) === wanted && earlier-- === 0),
+  );
 }
 
 async function copy(): Promise<void> {

@@ -11,7 +11,11 @@ function notice(event: Event): void {
 </script>
 
 <template>
-  <div class="source-lines" :style="{ containIntrinsicHeight: `auto ${lines.length * 1.3}rem` }" @contentvisibilityautostatechange="notice">
+  <div
+    class="source-lines"
+    :style="{ containIntrinsicHeight: `auto ${lines.length * 1.3}rem` }"
+    @contentvisibilityautostatechange="notice"
+  >
     <template v-if="startsNear || cameNear">
       <div v-for="(line, index) in lines" :key="index" :data-line="firstNumber + index">{{ line + '\n' }}</div>
     </template>

@@ -16,7 +16,8 @@ const HistoryBar = lazyComponent(() => import('./HistoryBar.vue'));
 const trouble = computed(() => {
   if (!revision.value) return undefined;
   if (connection.value === 'offline') return 'Not connected. The page catches up when the hub is back.';
-  if (connection.value === 'noAccess') return 'This page has lost its access. Run “markdown-mcp status” for a fresh link.';
+  if (connection.value === 'noAccess')
+    return 'This page has lost its access. Run “markdown-mcp status” for a fresh link.';
   const state = activeTab.value?.state;
   if (state?.type === 'deleted') return 'This file was deleted. You are reading its last text.';
   if (state?.type === 'unreadable') return `Showing the last readable text. ${state.reason}`;
@@ -32,16 +33,40 @@ function act({ id, action }: Toast): void {
 <template>
   <section class="dock" aria-label="Status">
     <div class="dock-messages" aria-live="polite">
-      <div v-for="shown in toasts" :key="shown.id" class="dock-bar dock-message card floating toast" :class="{ failure: shown.isFailure }" :role="shown.isFailure ? 'alert' : 'status'">
+      <div
+        v-for="shown in toasts"
+        :key="shown.id"
+        class="dock-bar dock-message card floating toast"
+        :class="{ failure: shown.isFailure }"
+        :role="shown.isFailure ? 'alert' : 'status'"
+      >
         <span>{{ shown.text }}</span>
-        <button v-if="shown.action" type="button" class="button small" @click="act(shown)">{{ shown.action.label }}</button>
-        <button v-if="shown.action || shown.isFailure" type="button" class="button quiet small icon" aria-label="Dismiss" @click="dismissToast(shown.id)">
+        <button v-if="shown.action" type="button" class="button small" @click="act(shown)">
+          {{ shown.action.label }}
+        </button>
+        <button
+          v-if="shown.action || shown.isFailure"
+          type="button"
+          class="button quiet small icon"
+          aria-label="Dismiss"
+          @click="dismissToast(shown.id)"
+        >
           <AppIcon name="close" />
         </button>
       </div>
-      <div v-for="notice in environment?.notices" :key="notice" class="dock-bar dock-message card floating warning" role="status">
+      <div
+        v-for="notice in environment?.notices"
+        :key="notice"
+        class="dock-bar dock-message card floating warning"
+        role="status"
+      >
         <AppIcon name="alert" /><span>{{ notice }}</span>
-        <button type="button" class="button quiet small icon" aria-label="Dismiss" @click="request({ type: 'dismissNotice', notice }).catch(reportFailure)">
+        <button
+          type="button"
+          class="button quiet small icon"
+          aria-label="Dismiss"
+          @click="request({ type: 'dismissNotice', notice }).catch(reportFailure)"
+        >
           <AppIcon name="close" />
         </button>
       </div>

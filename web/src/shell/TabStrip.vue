@@ -34,7 +34,14 @@ watch(strip, (element) => element && resizes.observe(element));
 </script>
 
 <template>
-  <div v-if="tabs.length > 0" ref="strip" class="tabs" role="tablist" aria-label="Open files" @wheel.prevent="scrollSideways">
+  <div
+    v-if="tabs.length > 0"
+    ref="strip"
+    class="tabs"
+    role="tablist"
+    aria-label="Open files"
+    @wheel.prevent="scrollSideways"
+  >
     <button
       v-for="tab in tabs"
       :key="tab.path"
@@ -57,7 +64,13 @@ watch(strip, (element) => element && resizes.observe(element));
       <span v-if="tab.state.type !== 'live'" class="visually-hidden">{{ tab.state.type }}</span>
       <span v-if="tab.awaitingReview" class="badge">Review</span>
       <span v-if="tab.unread" class="visually-hidden">unread</span>
-      <span class="tab-end" :class="{ unread: tab.unread }" title="Close" aria-hidden="true" @click.stop="closeTab(tab.path)">
+      <span
+        class="tab-end"
+        :class="{ unread: tab.unread }"
+        title="Close"
+        aria-hidden="true"
+        @click.stop="closeTab(tab.path)"
+      >
         <AppIcon name="close" />
       </span>
     </button>
@@ -108,7 +121,9 @@ watch(strip, (element) => element && resizes.observe(element));
 
   &[aria-selected='true'] {
     background: var(--raised);
-    box-shadow: 0 0 0 1px var(--line), var(--shadow);
+    box-shadow:
+      0 0 0 1px var(--line),
+      var(--shadow);
     color: var(--text);
   }
 

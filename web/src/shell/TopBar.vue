@@ -46,7 +46,14 @@ const openThreads = computed(() => threads.value.filter(({ status }) => status =
   <h1 v-if="view && isUntitled" class="visually-hidden">{{ fileName(view.path) }}</h1>
   <TabStrip />
   <template v-if="environment">
-    <button type="button" class="button quiet icon search-button" aria-label="Search" :disabled="!isAvailable(commands.palette)" :title="`Search (${keyName(commands.palette.key)})`" @click="commands.palette.run">
+    <button
+      type="button"
+      class="button quiet icon search-button"
+      aria-label="Search"
+      :disabled="!isAvailable(commands.palette)"
+      :title="`Search (${keyName(commands.palette.key)})`"
+      @click="commands.palette.run"
+    >
       <AppIcon name="search" />
     </button>
     <PopupMenu label="Menu" :items="items" />

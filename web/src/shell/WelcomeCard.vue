@@ -37,17 +37,25 @@ function advance(): void {
       </template>
       <template v-else-if="step === 1">
         <ThemeSelect :model-value="environment.settings.theme" @update:model-value="save({ theme: $event })" />
-        <FormRow name="Your name"><input v-model.trim="form.authorName" class="field" :placeholder="environment.author" /></FormRow>
+        <FormRow name="Your name"
+          ><input v-model.trim="form.authorName" class="field" :placeholder="environment.author"
+        /></FormRow>
       </template>
       <template v-else>
         <AllowedRoots v-model="form.allowedRoots" />
-        <FormRow name="Open the browser" about="When an agent first writes a file."><input v-model="form.openBrowserOnFirstFileEvent" type="checkbox" /></FormRow>
+        <FormRow name="Open the browser" about="When an agent first writes a file."
+          ><input v-model="form.openBrowserOnFirstFileEvent" type="checkbox"
+        /></FormRow>
       </template>
       <div class="welcome-actions">
         <span class="muted">{{ step + 1 }} of {{ TITLES.length }}</span>
-        <button v-if="step === 0" type="button" class="button quiet small" @click="save({ firstRunCompleted: true })">Skip</button>
+        <button v-if="step === 0" type="button" class="button quiet small" @click="save({ firstRunCompleted: true })">
+          Skip
+        </button>
         <button v-else type="button" class="button quiet small" @click="step -= 1">Back</button>
-        <button type="button" class="button primary small" @click="advance">{{ step < TITLES.length - 1 ? 'Next' : 'Done' }}</button>
+        <button type="button" class="button primary small" @click="advance">
+          {{ step < TITLES.length - 1 ? 'Next' : 'Done' }}
+        </button>
       </div>
     </section>
   </Teleport>

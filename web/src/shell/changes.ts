@@ -36,4 +36,6 @@ watch(
   (byDefault) => (showMarks.value = byDefault ?? true),
   { flush: 'sync' },
 );
-watchEffect(() => documentView.configure({ showMarks: showMarks.value, showDeleted: showDeleted.value }), { flush: 'sync' });
+watchEffect(() => documentView.configure({ showMarks: showMarks.value, showDeleted: showDeleted.value }), {
+  flush: 'sync',
+});

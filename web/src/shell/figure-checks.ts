@@ -38,10 +38,12 @@ function checkSoon(path: string): void {
 
 function checkNow(path: string): void {
   due.delete(path);
-  queue = queue.then(() => check(path)).catch((error: unknown) => {
-    // The tab has gone, or the hub has, and its return makes every tab due again.
-    if (!(error instanceof Refusal || error instanceof HubAway)) console.warn(`Could not check ${path}`, error);
-  });
+  queue = queue
+    .then(() => check(path))
+    .catch((error: unknown) => {
+      // The tab has gone, or the hub has, and its return makes every tab due again.
+      if (!(error instanceof Refusal || error instanceof HubAway)) console.warn(`Could not check ${path}`, error);
+    });
 }
 
 async function check(path: string): Promise<void> {

@@ -27,7 +27,13 @@ export function toggleFolder(path: string): void {
 
 function rowsOf({ path, isFolder }: FolderEntry, root: string, level: number): FolderRow[] {
   // One open folder may lie inside another, so a path alone is not unique.
-  const row = { id: `${root}\n${path}`, path, label: fileName(path), level, expanded: isFolder ? expanded.has(path) : undefined };
+  const row = {
+    id: `${root}\n${path}`,
+    path,
+    label: fileName(path),
+    level,
+    expanded: isFolder ? expanded.has(path) : undefined,
+  };
   const children = row.expanded ? (listings.get(path) ?? []) : [];
   return [row, ...children.flatMap((child) => rowsOf(child, root, level + 1))];
 }

@@ -25,7 +25,10 @@ function tellApart(twins: string[]): [path: string, folders: string][] {
   return twins.map((path, index) => {
     const tail = (own: string[] | undefined, depth: number): string => own?.slice(-depth).join('/') ?? '';
     let depth = 1;
-    while (depth < longest && folders.some((other, at) => at !== index && tail(other, depth) === tail(folders[index], depth))) {
+    while (
+      depth < longest &&
+      folders.some((other, at) => at !== index && tail(other, depth) === tail(folders[index], depth))
+    ) {
       depth += 1;
     }
     return [path, (tail(folders[index], depth) || '/') + shortened];

@@ -20,7 +20,8 @@ export function selectMatch(block: BlockId, phrase: string): void {
     documentView.scrollToSpan(span);
     const range = documentView.range(span);
     documentView.element.focus({ preventScroll: true });
-    if (range) getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+    if (range)
+      getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   }
 }
 

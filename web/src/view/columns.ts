@@ -44,7 +44,8 @@ const measured = new Map<string, Columns>();
 /** Copies of the header, and of each column's longest cells and longest words. Most edits change none. */
 function telling([header, ...body]: HTMLTableRowElement[]): Node[] {
   if (!header) return [];
-  const longestWord = (text: string): number => text.split(/\s/).reduce((most, { length }) => Math.max(most, length), 0);
+  const longestWord = (text: string): number =>
+    text.split(/\s/).reduce((most, { length }) => Math.max(most, length), 0);
   const rows = Array.from({ length: 2 * WIDEST_CELLS }, () => document.createElement('tr'));
   for (let column = 0; column < header.cells.length; column++) {
     const cells = body.flatMap((row) => row.cells[column] ?? []);

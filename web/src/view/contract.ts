@@ -1,14 +1,4 @@
-import type {
-  BlockId,
-  ChangeMark,
-  Figure,
-  FigureResult,
-  Patch,
-  RevisionId,
-  Section,
-  Selection,
-  Span,
-} from '../wire';
+import type { BlockId, ChangeMark, Figure, FigureResult, Patch, RevisionId, Section, Selection, Span } from '../wire';
 
 /**
  * The only owner of the document's DOM, in a window that scrolls. Spans on blocks that are not in the view are ignored, so an

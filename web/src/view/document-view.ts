@@ -165,7 +165,12 @@ export class View implements DocumentView {
   }
 
   highlightsAt(name: string, clientX: number, clientY: number): string[] {
-    return this.parts.layers.get(name)?.index.at(clientX, clientY).map(({ id }) => id) ?? [];
+    return (
+      this.parts.layers
+        .get(name)
+        ?.index.at(clientX, clientY)
+        .map(({ id }) => id) ?? []
+    );
   }
 
   setCommentTicks(items: readonly Highlighted[]): void {

@@ -28,7 +28,9 @@ export class SpanIndex<Item extends { span: Span }> {
 
   in(entry: Entry): Stretch<Item>[] {
     const index = this.across.length > 0 ? this.tree.indexOf(entry) : 0;
-    const crossing = this.extents().filter(({ first, last }) => first <= index && index <= last).map(({ item }) => item);
+    const crossing = this.extents()
+      .filter(({ first, last }) => first <= index && index <= last)
+      .map(({ item }) => item);
     return crossing.concat(this.within.get(entry.id) ?? []).map((item) => ({
       item,
       from: item.span.start.block === entry.id ? item.span.start.offset : 0,
@@ -38,7 +40,10 @@ export class SpanIndex<Item extends { span: Span }> {
 
   /** The items whose text is under a point of the window, shortest first. */
   at(clientX: number, clientY: number): Item[] {
-    const entry = document.elementsFromPoint(clientX, clientY).map((hit) => this.tree.around(hit)).find(Boolean);
+    const entry = document
+      .elementsFromPoint(clientX, clientY)
+      .map((hit) => this.tree.around(hit))
+      .find(Boolean);
     if (!entry) return [];
     const range = new Range();
     const text = BlockText.of(this.tree.elementOf(entry));

@@ -90,7 +90,9 @@ function press(parts: Parts, button: HTMLElement): void {
 async function copyCode({ tree, pieces }: Parts, box: HTMLElement, button: HTMLElement): Promise<void> {
   const entry = tree.around(box);
   const isWholeBlock = entry && box.parentElement === entry.element;
-  const texts = isWholeBlock ? pieces.around(entry).map((piece) => pieces.codeOf(piece)) : [box.querySelector('pre')?.textContent];
+  const texts = isWholeBlock
+    ? pieces.around(entry).map((piece) => pieces.codeOf(piece))
+    : [box.querySelector('pre')?.textContent];
   const outcome = await copyText(texts.join('').replace(/\n$/, '')).then(
     () => 'Copied',
     () => 'The browser refused to copy',

@@ -32,7 +32,7 @@ function splitIntoRuns(holder: Element): void {
 /** After a line break or a space where there is one, and never inside a surrogate pair. */
 function cut(text: string): Text[] {
   const parts: Text[] = [];
-  for (let at = 0; at < text.length; ) {
+  for (let at = 0; at < text.length;) {
     let part = text.slice(at, at + RUN);
     if (at + RUN < text.length) {
       const gap = ['\n', ' '].map((space) => part.lastIndexOf(space)).find((index) => index >= RUN / 2);

@@ -47,7 +47,11 @@ export class Marks {
     this.shown = new SpanIndex(this.tree, marks);
     this.showsAllDeleted = showDeleted;
     const parts = marks.flatMap((mark) => [mark, ...openingOf(mark)]);
-    for (const [look, layer] of this.layers) layer.set(parts.filter((mark) => lookOf(mark) === look), look === 'passage' ? -3 : -2);
+    for (const [look, layer] of this.layers)
+      layer.set(
+        parts.filter((mark) => lookOf(mark) === look),
+        look === 'passage' ? -3 : -2,
+      );
     const current = this.current;
     this.select(current && marks.find((mark) => keyOf(mark.span.start) === keyOf(current.span.start)));
   }
@@ -107,7 +111,11 @@ export class Marks {
       else if (offset >= node.length) node.after(marker);
       else (offset > 0 ? node.splitText(offset) : node).before(marker);
       // Deleted words must not take on the type of what follows them.
-      while (item.kind === 'deleted' && !marker.previousSibling && marker.parentElement?.matches(':not(pre) > code, strong, em, a')) {
+      while (
+        item.kind === 'deleted' &&
+        !marker.previousSibling &&
+        marker.parentElement?.matches(':not(pre) > code, strong, em, a')
+      ) {
         marker.parentElement.before(marker);
       }
     }
@@ -179,7 +187,9 @@ function lookOf({ kind, span }: ChangeMark): string {
 /** Where a passage starts inside a block, the bar cannot tell it from the old text, so that part is underlined. */
 function openingOf(mark: ChangeMark): ChangeMark[] {
   const { start } = mark.span;
-  return lookOf(mark) === 'passage' && start.offset > 0 ? [{ ...mark, span: { start, end: { ...start, offset: Infinity } } }] : [];
+  return lookOf(mark) === 'passage' && start.offset > 0
+    ? [{ ...mark, span: { start, end: { ...start, offset: Infinity } } }]
+    : [];
 }
 
 function changeOf(stretches: Stretch<ChangeMark>[]): string {

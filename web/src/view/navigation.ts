@@ -141,7 +141,7 @@ export class Navigation {
     if (entry.folded) this.hooks.unfold(entry);
     if (offset !== null) {
       const [node] = BlockText.of(this.tree.elementOf(entry)).visibleBoundary(offset);
-      for (let hidden; (hidden = closest(node, CLOSED)); ) hidden.parentElement?.setAttribute('open', '');
+      for (let hidden; (hidden = closest(node, CLOSED));) hidden.parentElement?.setAttribute('open', '');
     }
     return { entry, offset, y };
   }

@@ -65,7 +65,9 @@ export class Parts implements Host {
       change: this.marks.visible.map(({ span }) => ({ span, go: () => this.navigation.toPoint(span.start) })),
       comment: this.commentTicks.map(({ id, span }) => ({ span, go: () => this.events.emit('commentTick', id) })),
     }));
-    new MutationObserver(() => this.enhanceAgain()).observe(document.documentElement, { attributeFilter: ['data-theme'] });
+    new MutationObserver(() => this.enhanceAgain()).observe(document.documentElement, {
+      attributeFilter: ['data-theme'],
+    });
     addEventListener('beforeprint', () => this.enhanceAll());
   }
 

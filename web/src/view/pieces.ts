@@ -129,7 +129,10 @@ function longestLine(piece: Entry): number {
   let longest = longestLines.get(piece);
   if (longest === undefined) {
     const text = piece.html.replace(/<[^>]*>/g, '').replace(/&[#\w]+;/g, '&');
-    const lines = text.replace(/\t/g, '    ').replace(/[\u2e80-\ud7a3\uff01-\uff60]/g, '--').split('\n');
+    const lines = text
+      .replace(/\t/g, '    ')
+      .replace(/[\u2e80-\ud7a3\uff01-\uff60]/g, '--')
+      .split('\n');
     longest = lines.reduce((most, { length }) => (length > LONGEST_LINE ? most : Math.max(most, length)), 0);
     longestLines.set(piece, longest);
   }

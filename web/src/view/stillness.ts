@@ -79,7 +79,8 @@ export class Stillness {
     const pin = this.pin;
     if (!pin) {
       // A reader who sees the whole document is at its end too, but a rewrite is to be read from the top.
-      const last = isSave && this.tree.root.element.getBoundingClientRect().bottom <= innerHeight && this.tree.entries.at(-1);
+      const last =
+        isSave && this.tree.root.element.getBoundingClientRect().bottom <= innerHeight && this.tree.entries.at(-1);
       return (edit) => void (this.following ||= !!last && edit.onlyContinues(last));
     }
     const witnesses = this.screen.onScreen().map((entry) => this.pinAt(entry, null));
@@ -119,7 +120,10 @@ export class Stillness {
   /** Text that is being selected or commented on must not slide away. */
   private readerIsBusy(): boolean {
     const selection = getSelection();
-    return !!(document.activeElement?.matches('textarea') || (selection?.type === 'Range' && this.tree.around(selection.anchorNode)));
+    return !!(
+      document.activeElement?.matches('textarea') ||
+      (selection?.type === 'Range' && this.tree.around(selection.anchorNode))
+    );
   }
 
   private holds(): boolean {

@@ -57,7 +57,8 @@ export class Ticks {
     ticks.forEach((tick, at) => {
       const entry = this.tree.get(tick.span.start.block);
       if (!entry) return;
-      const stretch = ticks.length > ROWS ? Math.floor((ROWS * this.tree.indexOf(entry)) / this.tree.entries.length) : at;
+      const stretch =
+        ticks.length > ROWS ? Math.floor((ROWS * this.tree.indexOf(entry)) / this.tree.entries.length) : at;
       if (!kept.has(stretch)) kept.set(stretch, [entry, tick]);
     });
     return kept.values();

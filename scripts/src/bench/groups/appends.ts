@@ -1,13 +1,13 @@
-import { appendFileSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser } from "@playwright/test";
-import { now } from "../../common/numbers";
-import { KB, plan, sentence } from "../../common/plans";
-import { Random } from "../../common/random";
-import { cpuMs } from "../../common/usage";
-import type { Bench } from "../bench";
-import { PEERS, US, type Previewer } from "../previewers";
-import { stamp } from "../screen";
+import { appendFileSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Browser } from '@playwright/test';
+import { now } from '../../common/numbers';
+import { KB, plan, sentence } from '../../common/plans';
+import { Random } from '../../common/random';
+import { cpuMs } from '../../common/usage';
+import type { Bench } from '../bench';
+import { PEERS, US, type Previewer } from '../previewers';
+import { stamp } from '../screen';
 
 const APPENDS = 100;
 const INTERVAL_MS = 50;
@@ -25,10 +25,10 @@ export async function appends(bench: Bench): Promise<void> {
   const peers: Streamed[] = [];
   for (const peer of PEERS) peers.push(await stream(bench, peer));
   const theirs = peers.reduce((a, b) => (a.lag <= b.lag ? a : b));
-  bench.report.atLeast("Paints of 100 appends", ours.paints, 95, "paints");
-  bench.report.atLeast("Less lag than the faster peer", theirs.lag / ours.lag, 20, "x");
-  bench.report.atLeast("Less CPU than that peer, server and browser", theirs.allCpu / ours.allCpu, 3, "x");
-  bench.report.figure("Less CPU than that peer, server alone", theirs.serverCpu / ours.serverCpu, "x");
+  bench.report.atLeast('Paints of 100 appends', ours.paints, 95, 'paints');
+  bench.report.atLeast('Less lag than the faster peer', theirs.lag / ours.lag, 20, 'x');
+  bench.report.atLeast('Less CPU than that peer, server and browser', theirs.allCpu / ours.allCpu, 3, 'x');
+  bench.report.figure('Less CPU than that peer, server alone', theirs.serverCpu / ours.serverCpu, 'x');
 }
 
 function stream(bench: Bench, previewer: Previewer): Promise<Streamed> {
@@ -54,7 +54,7 @@ function stream(bench: Bench, previewer: Previewer): Promise<Streamed> {
 
       const lags = written.map((at, index) => (screen.paints.find((it) => it.stamp > index)?.at ?? Infinity) - at);
       const paints = new Set(screen.paints.map((it) => it.stamp).filter((number) => number > 0)).size;
-      const lag = bench.reportSaves("Append to paint", previewer, lags);
+      const lag = bench.reportSaves('Append to paint', previewer, lags);
       console.log(`  ${paints} paints; CPU ${serverCpu} ms in the server, ${Math.round(allCpu)} ms with the browser`);
       return { paints, lag, serverCpu, allCpu };
     },
@@ -64,7 +64,7 @@ function stream(bench: Bench, previewer: Previewer): Promise<Streamed> {
 
 async function browserCpuMs(browser: Browser): Promise<number> {
   const session = await browser.newBrowserCDPSession();
-  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
   await session.detach();
   return processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
 }

@@ -1,13 +1,13 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { Agent } from "../../../../tests/support/agent";
-import { WirePage } from "../../../../tests/support/wire-page";
-import { KB, MB, paragraph, plan, sizeName } from "../../common/plans";
-import { Random } from "../../common/random";
-import { inSandbox } from "../../common/setup";
-import { cpuMs, residentMiB } from "../../common/usage";
-import { editsAtTop, type Bench } from "../bench";
-import { US } from "../previewers";
-import { stamp } from "../screen";
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Agent } from '../../../../tests/support/agent';
+import { WirePage } from '../../../../tests/support/wire-page';
+import { KB, MB, paragraph, plan, sizeName } from '../../common/plans';
+import { Random } from '../../common/random';
+import { inSandbox } from '../../common/setup';
+import { cpuMs, residentMiB } from '../../common/usage';
+import { editsAtTop, type Bench } from '../bench';
+import { US } from '../previewers';
+import { stamp } from '../screen';
 
 /** Bytes sent, memory held, and CPU used while nothing happens. */
 export async function footprint(bench: Bench): Promise<void> {
@@ -16,7 +16,7 @@ export async function footprint(bench: Bench): Promise<void> {
       `Sent for a one-word edit, ${sizeName(bytes)}, at most`,
       await bytesPerEdit(bench, bytes),
       KB,
-      "bytes",
+      'bytes',
     );
   }
 
@@ -24,7 +24,7 @@ export async function footprint(bench: Bench): Promise<void> {
     const sizes = await screen.page.evaluate(() =>
       performance.getEntries().map((entry) => (entry instanceof PerformanceResourceTiming ? entry.encodedBodySize : 0)),
     );
-    bench.report.under("Compressed assets of a plain document", sizes.reduce((a, b) => a + b) / KB, 100, "KB");
+    bench.report.under('Compressed assets of a plain document', sizes.reduce((a, b) => a + b) / KB, 100, 'KB');
   });
 
   const versions = editsAtTop(plan(100 * KB));
@@ -34,11 +34,11 @@ export async function footprint(bench: Bench): Promise<void> {
     await bench.timeSaves(session, versions, 20);
     // History is stored a little after the last save.
     await sleep(3000);
-    bench.report.under("Hub's resident memory, 100 KB plan", residentMiB(session.pid), 15, "MiB");
-    bench.report.under("Bridge's resident memory", residentMiB(agent.transport.pid!), 6, "MiB");
+    bench.report.under("Hub's resident memory, 100 KB plan", residentMiB(session.pid), 15, 'MiB');
+    bench.report.under("Bridge's resident memory", residentMiB(agent.transport.pid!), 6, 'MiB');
     const before = cpuMs(session.pid);
     await sleep(5000);
-    bench.report.atMost("Idle hub's CPU in 5 s (counted in steps of 10)", cpuMs(session.pid) - before, 10, "ms");
+    bench.report.atMost("Idle hub's CPU in 5 s (counted in steps of 10)", cpuMs(session.pid) - before, 10, 'ms');
   });
 }
 
@@ -46,9 +46,9 @@ export async function footprint(bench: Bench): Promise<void> {
 function bytesPerEdit(bench: Bench, bytes: number): Promise<number> {
   return inSandbox(async (sandbox) => {
     const body = plan(bytes);
-    const at = body.indexOf(" See ", body.length / 2);
+    const at = body.indexOf(' See ', body.length / 2);
     const write = (save: number): string =>
-      sandbox.write("plan.md", `${body.slice(0, at)} ${stamp(save)}${body.slice(at)}`);
+      sandbox.write('plan.md', `${body.slice(0, at)} ${stamp(save)}${body.slice(at)}`);
     const page = await WirePage.open(sandbox, write(0));
     await page.sees(stamp(0));
     let received = 0;

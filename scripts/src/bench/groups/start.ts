@@ -1,12 +1,12 @@
-import { Agent } from "../../../../tests/support/agent";
-import { Running } from "../../../../tests/support/process";
-import type { Sandbox } from "../../../../tests/support/sandbox";
-import { now, timed } from "../../common/numbers";
-import { KB, MB, plan, sizeName } from "../../common/plans";
-import { inSandbox } from "../../common/setup";
-import { editsAtTop, type Bench } from "../bench";
-import { fasterPeer, FLOOR, US, type Previewer } from "../previewers";
-import { Screen } from "../screen";
+import { Agent } from '../../../../tests/support/agent';
+import { Running } from '../../../../tests/support/process';
+import type { Sandbox } from '../../../../tests/support/sandbox';
+import { now, timed } from '../../common/numbers';
+import { KB, MB, plan, sizeName } from '../../common/plans';
+import { inSandbox } from '../../common/setup';
+import { editsAtTop, type Bench } from '../bench';
+import { fasterPeer, FLOOR, US, type Previewer } from '../previewers';
+import { Screen } from '../screen';
 
 /** From a command's start, with no hub running, to the first paint or the first tool result. */
 export async function start(bench: Bench): Promise<void> {
@@ -24,23 +24,23 @@ export async function start(bench: Bench): Promise<void> {
       `Start sooner than the faster peer, ${sizeName(bytes)}`,
       (await fasterPeer(measure)) / ours,
       target,
-      "x",
+      'x',
     );
   }
 
-  const bareNode = (): Promise<number> => timed(() => new Running(process.execPath, ["-e", "0"], {}).finished);
-  const node = bench.report.otherTimes("node -e 0", await bench.sample(15, bareNode));
+  const bareNode = (): Promise<number> => timed(() => new Running(process.execPath, ['-e', '0'], {}).finished);
+  const node = bench.report.otherTimes('node -e 0', await bench.sample(15, bareNode));
   const cold = await bench.sample(15, () => inSandbox(spawnToResult));
   const warm = await inSandbox(async (sandbox) => {
     await sandbox.startHub();
     return bench.sample(15, () => spawnToResult(sandbox));
   });
   for (const [state, times, target] of [
-    ["no hub", cold, 2],
-    ["hub running", warm, 0.5],
+    ['no hub', cold, 2],
+    ['hub running', warm, 0.5],
   ] as const) {
     const ours = bench.report.times(`Spawn to first tool result, ${state}`, times);
-    bench.report.under(`First result against node -e 0, ${state}`, ours / node, target, "x");
+    bench.report.under(`First result against node -e 0, ${state}`, ours / node, target, 'x');
   }
 }
 
@@ -48,7 +48,7 @@ export async function start(bench: Bench): Promise<void> {
 export async function firstPaint(bench: Bench): Promise<void> {
   const measure = (previewer: Previewer, bytes: number): Promise<number> =>
     inSandbox(async (sandbox) => {
-      const file = sandbox.write("plan.md", editsAtTop(plan(bytes))(0));
+      const file = sandbox.write('plan.md', editsAtTop(plan(bytes))(0));
       const { url } = await previewer.start(sandbox, file);
       const times = await bench.sample(7, async () => {
         const screen = await Screen.open(bench.browser, sandbox);
@@ -66,7 +66,7 @@ export async function firstPaint(bench: Bench): Promise<void> {
       `First paint against the floor, ${sizeName(bytes)}`,
       (await measure(US, bytes)) / floor,
       1.5,
-      "x",
+      'x',
     );
   }
 }
@@ -76,13 +76,13 @@ function commandToPaint(bench: Bench, previewer: Previewer, text: string): Promi
   return inSandbox(async (sandbox) => {
     const screen = await Screen.open(bench.browser, sandbox);
     await screen.settle();
-    const { url, startedAt } = await previewer.start(sandbox, sandbox.write("plan.md", text));
+    const { url, startedAt } = await previewer.start(sandbox, sandbox.write('plan.md', text));
     return (await screen.visit(url)) - startedAt;
   });
 }
 
 async function spawnToResult(sandbox: Sandbox): Promise<number> {
-  const file = sandbox.write("plan.md", plan(10 * KB));
+  const file = sandbox.write('plan.md', plan(10 * KB));
   const start = now();
   const agent = await Agent.start(sandbox);
   await agent.scope(file);

@@ -5,7 +5,12 @@ import type { AnchorState } from '../../wire';
 import DraftComposer from './DraftComposer.vue';
 import type { OpenDraft } from './drafts';
 
-const { draft, state, apart } = defineProps<{ draft: OpenDraft; state: AnchorState; active: boolean; apart: boolean }>();
+const { draft, state, apart } = defineProps<{
+  draft: OpenDraft;
+  state: AnchorState;
+  active: boolean;
+  apart: boolean;
+}>();
 
 const target = computed(() => (draft.purpose.type === 'thread' ? draft.purpose.target : null));
 const note = computed(() => {
@@ -18,7 +23,11 @@ const note = computed(() => {
 <template>
   <article class="review-card draft-card card" :class="{ active }" aria-label="New comment">
     <p v-if="note" class="review-aside">{{ note }}</p>
-    <blockquote v-if="target?.type === 'selection' && (apart || note)" class="review-quote review-text clamped" dir="auto">
+    <blockquote
+      v-if="target?.type === 'selection' && (apart || note)"
+      class="review-quote review-text clamped"
+      dir="auto"
+    >
       {{ target.selection.quote }}
     </blockquote>
     <DraftComposer :draft />

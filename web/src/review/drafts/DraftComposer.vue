@@ -21,7 +21,9 @@ const WORDS = {
 const form = useTemplateRef('form');
 const tagGroup = useId();
 const words = computed(() => WORDS[draft.purpose.type]);
-const takesTag = computed(() => draft.purpose.type === 'thread' || (draft.purpose.type === 'edit' && !draft.purpose.reply));
+const takesTag = computed(
+  () => draft.purpose.type === 'thread' || (draft.purpose.type === 'edit' && !draft.purpose.reply),
+);
 const selection = computed(() =>
   draft.purpose.type === 'thread' && draft.purpose.target.type === 'selection' ? draft.purpose.target.selection : null,
 );
@@ -75,19 +77,27 @@ function onKey(event: KeyboardEvent): void {
         <input type="radio" :name="tagGroup" :checked="draft.tag === tag" @change="update({ tag })" />{{ name }}
       </label>
     </div>
-    <p v-if="saveFailures.has(draft.id)" class="review-aside failure" role="alert">Not saved: {{ saveFailures.get(draft.id) }}</p>
+    <p v-if="saveFailures.has(draft.id)" class="review-aside failure" role="alert">
+      Not saved: {{ saveFailures.get(draft.id) }}
+    </p>
     <div class="review-row">
       <button
         v-if="selection"
         type="button"
         class="button quiet small"
         :aria-pressed="draft.suggestion !== null"
-        @click="update({ suggestion: draft.suggestion ? null : { type: 'replace', text: draft.anchor?.quote ?? selection.quote } })"
+        @click="
+          update({
+            suggestion: draft.suggestion ? null : { type: 'replace', text: draft.anchor?.quote ?? selection.quote },
+          })
+        "
       >
         Suggest edit
       </button>
       <button type="button" class="button quiet small pushed" @click="finish(discardDraft)">Cancel</button>
-      <button class="button primary small" title="Ctrl+Enter" :disabled="isBlank(draft)">{{ draft.suggestion && selection ? 'Suggest' : words.button }}</button>
+      <button class="button primary small" title="Ctrl+Enter" :disabled="isBlank(draft)">
+        {{ draft.suggestion && selection ? 'Suggest' : words.button }}
+      </button>
     </div>
   </form>
 </template>

@@ -3,7 +3,11 @@
 import { useId, watch } from 'vue';
 import type { Suggestion } from '../../wire';
 
-const { suggestion, rendered, source = undefined } = defineProps<{ suggestion: Suggestion; rendered: string; source?: string }>();
+const {
+  suggestion,
+  rendered,
+  source = undefined,
+} = defineProps<{ suggestion: Suggestion; rendered: string; source?: string }>();
 const emit = defineEmits<{ change: [suggestion: Suggestion] }>();
 
 const KINDS = { replace: 'Replace', insert: 'Insert after', delete: 'Delete' } as const;

@@ -9,7 +9,15 @@ import { discardDraft, findDraft, isBlank, openDrafts, saveDraft, sendDraft, sug
 /** Opens a draft, and closes those that were opened and left empty. */
 export function startDraft(purpose: DraftPurpose, start: Partial<Draft> = {}): string {
   for (const draft of openDrafts.value) if (!draft.sent && isBlank(draft)) discardDraft(draft);
-  const draft: Draft = { id: randomId(), purpose, text: '', tag: 'suggestion', suggestion: null, anchor: null, ...start };
+  const draft: Draft = {
+    id: randomId(),
+    purpose,
+    text: '',
+    tag: 'suggestion',
+    suggestion: null,
+    anchor: null,
+    ...start,
+  };
   saveDraft(draft);
   return draft.id;
 }
@@ -43,7 +51,8 @@ export async function focusComposer(id: string, within: ParentNode | null): Prom
 
 /** Gives the focus back to the thread around the composer, or to where the person was reading. */
 export function leaveComposer(composer: Element): void {
-  const reading = cameFrom instanceof HTMLElement && documentView.element.contains(cameFrom) ? cameFrom : documentView.element;
+  const reading =
+    cameFrom instanceof HTMLElement && documentView.element.contains(cameFrom) ? cameFrom : documentView.element;
   const thread = composer.closest<HTMLElement>('[data-thread]');
   (thread ?? reading).focus({ preventScroll: true });
   if (!thread) railOpen.value = false;
@@ -60,7 +69,14 @@ function actionOf(written: Draft): Action | null {
     case 'reply':
       return { type: 'reply', thread: purpose.thread, comment, addressed: false, draft };
     case 'edit':
-      return { type: 'edit', thread: purpose.thread, reply: purpose.reply, comment, tag: purpose.reply ? null : tag, draft };
+      return {
+        type: 'edit',
+        thread: purpose.thread,
+        reply: purpose.reply,
+        comment,
+        tag: purpose.reply ? null : tag,
+        draft,
+      };
     case 'verdictNote':
       return null;
   }

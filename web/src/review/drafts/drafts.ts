@@ -86,6 +86,7 @@ watch([drafts, waitingActions], () => {
   const contents = (draft?: Draft): string => JSON.stringify(draft && [draft.text, draft.tag, draft.suggestion]);
   for (const [id, { path: on, action }] of unconfirmed) {
     const stored = drafts.value.find((draft) => draft.id === id);
-    if (on === path.value && action.type === 'saveDraft' && contents(stored) === contents(action.draft)) unconfirmed.delete(id);
+    if (on === path.value && action.type === 'saveDraft' && contents(stored) === contents(action.draft))
+      unconfirmed.delete(id);
   }
 });

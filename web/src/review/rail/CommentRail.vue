@@ -67,8 +67,20 @@ onUpdated(() => {
       @mouseenter="hoveredCard = card.id"
       @mouseleave="hoveredCard = null"
     >
-      <ThreadCard v-if="card.thread" :thread="card.thread" :state="card.state" :active="card.id === activeCard" :apart="railIsDrawer || !card.span" />
-      <DraftCard v-else-if="card.draft" :draft="card.draft" :state="card.state" :active="card.id === activeCard" :apart="railIsDrawer" />
+      <ThreadCard
+        v-if="card.thread"
+        :thread="card.thread"
+        :state="card.state"
+        :active="card.id === activeCard"
+        :apart="railIsDrawer || !card.span"
+      />
+      <DraftCard
+        v-else-if="card.draft"
+        :draft="card.draft"
+        :state="card.state"
+        :active="card.id === activeCard"
+        :apart="railIsDrawer"
+      />
     </div>
   </template>
   <button v-if="railIsDrawer && later" type="button" class="button small rail-more" @click="extend(1)">

@@ -21,7 +21,9 @@ const counts = computed(() => {
   <div class="rail-header review-row">
     <template v-if="counts.all">
       <select v-model="filter.status" class="button quiet small" aria-label="Show comments">
-        <option v-for="(name, status) in STATUS_NAMES" :key="status" :value="status">{{ name }} ({{ counts[status] }})</option>
+        <option v-for="(name, status) in STATUS_NAMES" :key="status" :value="status">
+          {{ name }} ({{ counts[status] }})
+        </option>
       </select>
       <select v-model="filter.tag" class="button quiet small" aria-label="Show tag">
         <option value="all">Any tag</option>

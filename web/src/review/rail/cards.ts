@@ -41,7 +41,8 @@ export const draftCards = computed<Card[]>(() =>
   openDrafts.value.flatMap((draft) => {
     const { purpose } = draft;
     if (purpose.type === 'verdictNote') return [];
-    if (purpose.type !== 'thread') return threadById.value.has(purpose.thread) ? [] : [{ ...locate(draft.id, null), draft }];
+    if (purpose.type !== 'thread')
+      return threadById.value.has(purpose.thread) ? [] : [{ ...locate(draft.id, null), draft }];
     const selected = purpose.target.type === 'selection' ? documentView.spanOf(purpose.target.selection) : null;
     return [{ ...locate(draft.id, selected), draft }];
   }),

@@ -33,7 +33,10 @@ export function useLevelLayout(): { placed: ComputedRef<PlacedCard[]>; vMeasured
 
   return {
     placed,
-    vMeasured: { mounted: (element) => observer.observe(element), beforeUnmount: (element) => observer.unobserve(element) },
+    vMeasured: {
+      mounted: (element) => observer.observe(element),
+      beforeUnmount: (element) => observer.unobserve(element),
+    },
   };
 }
 

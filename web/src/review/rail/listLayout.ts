@@ -27,7 +27,9 @@ export function useListLayout(): ListLayout {
 
   return {
     listed: computed(() =>
-      cards.value.filter(({ id, draft }, at) => (at >= earlier.value && at < to.value) || draft || threadsBeingWritten.value.has(id)),
+      cards.value.filter(
+        ({ id, draft }, at) => (at >= earlier.value && at < to.value) || draft || threadsBeingWritten.value.has(id),
+      ),
     ),
     earlier,
     later: computed(() => Math.max(0, cards.value.length - to.value)),

@@ -19,9 +19,15 @@ export interface Row {
 
 /** `slots` are in order. The card `level` keeps to its text, and the others make way for it. */
 export function stack(slots: readonly Slot[], level: string | null, ceiling: number): Row[] {
-  const at = Math.max(0, slots.findIndex(({ id }) => id === level));
+  const at = Math.max(
+    0,
+    slots.findIndex(({ id }) => id === level),
+  );
   const above = flow(slots.slice(0, at), ceiling);
-  const below = flow(slots.slice(at), above.reduce((top, { height }) => top + height + GAP, ceiling));
+  const below = flow(
+    slots.slice(at),
+    above.reduce((top, { height }) => top + height + GAP, ceiling),
+  );
   let limit = below[0]?.top ?? Infinity;
   for (const row of above.toReversed()) limit = row.top = Math.min(row.top, limit - GAP - row.height);
   return [...above, ...below];

@@ -86,7 +86,13 @@ useKeys([
   >
     <AppIcon :name="mark.status === 'approved' ? 'check' : 'close'" />
   </span>
-  <div v-if="top !== undefined && section" class="review-bubble card section-controls" :style="{ top: `${top}px` }" role="group" :aria-label="`Section ${section.heading}`">
+  <div
+    v-if="top !== undefined && section"
+    class="review-bubble card section-controls"
+    :style="{ top: `${top}px` }"
+    role="group"
+    :aria-label="`Section ${section.heading}`"
+  >
     <button
       type="button"
       class="button quiet small icon approve"

@@ -10,7 +10,9 @@ import { startComment } from '../rail/cards';
 import FloatingBubble from './FloatingBubble.vue';
 
 const selected = shallowRef(documentView.selection());
-const box = computed(() => selected.value && boxOfSpanEnd({ start: lastBlockStart(selected.value), end: selected.value.span.end }));
+const box = computed(
+  () => selected.value && boxOfSpanEnd({ start: lastBlockStart(selected.value), end: selected.value.span.end }),
+);
 
 /** The bubble would get in the way of a selection that is still being dragged out. */
 let dragging = false;
@@ -21,7 +23,8 @@ for (const type of ['mousedown', 'mouseup', 'dragend', 'selectionchange']) {
 }
 
 function follow(event: Event): void {
-  if (event.type !== 'selectionchange') dragging = event.type === 'mousedown' && !event.defaultPrevented && (event as MouseEvent).button === 0;
+  if (event.type !== 'selectionchange')
+    dragging = event.type === 'mousedown' && !event.defaultPrevented && (event as MouseEvent).button === 0;
   selected.value = dragging ? null : documentView.selection();
 }
 
@@ -53,7 +56,11 @@ useKeys([
 
 <template>
   <FloatingBubble v-if="box" :box label="Selection">
-    <button type="button" class="button quiet small" @click="comment"><AppIcon name="addComment" />Comment<kbd aria-hidden="true">c</kbd></button>
-    <button type="button" class="button quiet small" @click="suggest">Suggest edit<kbd aria-hidden="true">e</kbd></button>
+    <button type="button" class="button quiet small" @click="comment">
+      <AppIcon name="addComment" />Comment<kbd aria-hidden="true">c</kbd>
+    </button>
+    <button type="button" class="button quiet small" @click="suggest">
+      Suggest edit<kbd aria-hidden="true">e</kbd>
+    </button>
   </FloatingBubble>
 </template>

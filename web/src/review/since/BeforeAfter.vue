@@ -15,7 +15,10 @@ const expanded = ref(false);
 
 const rows = computed<{ label: string; pieces: Piece[] }[]>(() => {
   const [was, is] = [tidy(before).trim(), tidy(after).trim()];
-  const plain = (label: string, text: string): { label: string; pieces: Piece[] } => ({ label, pieces: [{ kind: 'same', text }] });
+  const plain = (label: string, text: string): { label: string; pieces: Piece[] } => ({
+    label,
+    pieces: [{ kind: 'same', text }],
+  });
   if (was === is) return [plain('Reads', is)];
   if (!was) return [plain('Added', is)];
   if (!is) return [{ label: 'Removed', pieces: fromQuote(was) }];
@@ -28,7 +31,9 @@ const rows = computed<{ label: string; pieces: Piece[] }[]>(() => {
   ];
 });
 
-const isLong = computed(() => rows.value.some(({ pieces }) => pieces[0]?.text === CUT || overflows(pieces.map(({ text }) => text).join(''))));
+const isLong = computed(() =>
+  rows.value.some(({ pieces }) => pieces[0]?.text === CUT || overflows(pieces.map(({ text }) => text).join(''))),
+);
 
 function overflows(text: string): boolean {
   return text.length > LONG || text.split('\n').length > 8;
@@ -50,7 +55,10 @@ function fromQuote(passage: string): Piece[] {
 
 /** A full line that words carry on from was only wrapped, and would look ragged at another width. Blank lines only take room. */
 function tidy(text: string): string {
-  return text.replaceAll('\r\n', '\n').replace(/\n(?<=.{55}\n)[ \t]*(?=[\p{L}([]|`[^`])/gu, ' ').replace(/\n\s*\n/g, '\n');
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(/\n(?<=.{55}\n)[ \t]*(?=[\p{L}([]|`[^`])/gu, ' ')
+    .replace(/\n\s*\n/g, '\n');
 }
 
 /** Only where there is no doubt which words are meant, and they are not most of the passage anyway. */
@@ -66,12 +74,20 @@ function quoteIn(passage: string): Stretch | null {
   <dl class="before-after">
     <template v-for="{ label, pieces } in rows" :key="label">
       <dt class="review-aside">{{ label }}</dt>
-      <dd class="review-text" :class="{ clamped: isLong && !expanded, muted: label === 'Before' || label === 'Removed' }" dir="auto">
-        <component :is="ELEMENTS[kind]" v-for="({ kind, text }, at) in pieces" :key="at" :class="`review-${kind}`">{{ text }}</component>
+      <dd
+        class="review-text"
+        :class="{ clamped: isLong && !expanded, muted: label === 'Before' || label === 'Removed' }"
+        dir="auto"
+      >
+        <component :is="ELEMENTS[kind]" v-for="({ kind, text }, at) in pieces" :key="at" :class="`review-${kind}`">{{
+          text
+        }}</component>
       </dd>
     </template>
     <dd v-if="isLong || expanded" class="review-controls">
-      <button type="button" class="button quiet small" :aria-expanded="expanded" @click="expanded = !expanded">{{ expanded ? 'Show less' : 'Show all' }}</button>
+      <button type="button" class="button quiet small" :aria-expanded="expanded" @click="expanded = !expanded">
+        {{ expanded ? 'Show less' : 'Show all' }}
+      </button>
     </dd>
   </dl>
 </template>

@@ -34,7 +34,10 @@ function labelOf({ sections }: Run): string {
     type="button"
     class="button quiet small fold-line"
     :style="{ top: `${top}px` }"
-    :title="`Show ${run.sections.slice(0, 12).map(({ heading }) => heading).join(', ')}`"
+    :title="`Show ${run.sections
+      .slice(0, 12)
+      .map(({ heading }) => heading)
+      .join(', ')}`"
     aria-expanded="false"
     @click="$emit('unfold', run)"
   >

@@ -29,7 +29,13 @@ function show(): void {
 </script>
 
 <template>
-  <li ref="item" class="since-item" :class="[outcome.finding, { settled: !isOpen }]" tabindex="-1" :data-thread="thread.id">
+  <li
+    ref="item"
+    class="since-item"
+    :class="[outcome.finding, { settled: !isOpen }]"
+    tabindex="-1"
+    :data-thread="thread.id"
+  >
     <div class="review-row">
       <template v-if="isOpen">
         <span class="badge finding" :class="outcome.finding">
@@ -43,8 +49,16 @@ function show(): void {
       </template>
       <span class="review-row since-buttons pushed">
         <button v-if="span" type="button" class="button quiet small" @click="show">Show</button>
-        <button v-if="isOpen" type="button" class="button quiet small" @click="focusComposer(startReply(thread), item)">Reply</button>
-        <button type="button" class="button small" :class="{ quiet: !isOpen }" aria-keyshortcuts="r" @click="$emit('toggle')">
+        <button v-if="isOpen" type="button" class="button quiet small" @click="focusComposer(startReply(thread), item)">
+          Reply
+        </button>
+        <button
+          type="button"
+          class="button small"
+          :class="{ quiet: !isOpen }"
+          aria-keyshortcuts="r"
+          @click="$emit('toggle')"
+        >
           {{ isOpen ? 'Resolve' : 'Reopen' }}
         </button>
       </span>
@@ -58,9 +72,19 @@ function show(): void {
       <p v-if="outcome.fate === 'untouched' && outcome.before !== outcome.after" class="review-aside">
         The words that you marked are as they were. Other text near them changed.
       </p>
-      <BeforeAfter v-if="outcome.before || outcome.after" :before="outcome.before" :after="outcome.after" :about="thread.anchor?.quote" />
+      <BeforeAfter
+        v-if="outcome.before || outcome.after"
+        :before="outcome.before"
+        :after="outcome.after"
+        :about="thread.anchor?.quote"
+      />
       <ThreadReplies :thread />
-      <p v-if="outcome.fate === 'untouched' && ![thread, ...thread.replies].some(({ byAgent }) => byAgent)" class="review-aside">The agent did not reply.</p>
+      <p
+        v-if="outcome.fate === 'untouched' && ![thread, ...thread.replies].some(({ byAgent }) => byAgent)"
+        class="review-aside"
+      >
+        The agent did not reply.
+      </p>
     </template>
   </li>
 </template>

@@ -18,7 +18,11 @@ import { setOpen, sinceWantsFocus } from './panel';
 import PassageItem from './PassageItem.vue';
 
 const STRETCH = 30;
-const UNDONE = { applied: 'You applied this edit', accepted: 'You accepted this change', rejected: 'You rejected this change' };
+const UNDONE = {
+  applied: 'You applied this edit',
+  accepted: 'You accepted this change',
+  rejected: 'You rejected this change',
+};
 
 const panel = useTemplateRef('panel');
 const { since, outcomes, failure } = useOutcomes();
@@ -30,7 +34,10 @@ const unrequestedLimit = ref(STRETCH / 3);
 const verdict = computed(() => status.value?.decidedRound?.verdict);
 const unresolved = computed(() => outcomes.value.filter(({ thread }) => thread.status === 'open'));
 const foldedCount = computed(() => runs.value.reduce((sum, { sections }) => sum + sections.length, 0));
-const findings = computed(() => [...outcomes.value.map(({ finding }) => finding), ...(since.value?.rejected ?? []).map(({ fate }) => fate)]);
+const findings = computed(() => [
+  ...outcomes.value.map(({ finding }) => finding),
+  ...(since.value?.rejected ?? []).map(({ fate }) => fate),
+]);
 const tally = computed(() =>
   (Object.keys(FINDING_NAMES) as Finding[])
     .map((finding) => ({ finding, amount: findings.value.filter((found) => found === finding).length }))
@@ -69,7 +76,8 @@ function toggleFocused(): void {
   const outcome = outcomes.value[at];
   if (!outcome) return;
   toggle(outcome);
-  const next = outcome.thread.status === 'open' && outcomes.value.slice(at + 1).find(({ thread }) => thread.status === 'open');
+  const next =
+    outcome.thread.status === 'open' && outcomes.value.slice(at + 1).find(({ thread }) => thread.status === 'open');
   focus(items().find((item) => item.dataset.thread === (next || outcome).thread.id));
 }
 
@@ -99,21 +107,34 @@ useKeys([
       <div class="review-row">
         <h2 id="since-title">Since your review</h2>
         <button type="button" class="button quiet small pushed" @click="reviewDialog = 'log'">Log</button>
-        <button type="button" class="button quiet small icon" aria-label="Close and show the whole document" title="Close (s)" @click="setOpen(false)">
+        <button
+          type="button"
+          class="button quiet small icon"
+          aria-label="Close and show the whole document"
+          title="Close (s)"
+          @click="setOpen(false)"
+        >
           <AppIcon name="close" />
         </button>
       </div>
       <p v-if="verdict" class="review-text muted clamped">
-        You {{ verdict.outcome === 'approve' ? 'approved' : 'requested changes in' }} round {{ status?.decidedRound?.number }},
-        {{ timeAgo(verdict.at) }}<template v-if="verdict.note">: <q dir="auto">{{ verdict.note }}</q></template><template v-else>.</template>
+        You {{ verdict.outcome === 'approve' ? 'approved' : 'requested changes in' }} round
+        {{ status?.decidedRound?.number }}, {{ timeAgo(verdict.at)
+        }}<template v-if="verdict.note"
+          >: <q dir="auto">{{ verdict.note }}</q></template
+        ><template v-else>.</template>
       </p>
       <AgentRequest />
       <p v-if="tally.length" class="review-row since-tally">
         <span v-for="{ finding, amount } in tally" :key="finding" class="badge finding" :class="finding">
           {{ amount }} {{ FINDING_NAMES[finding].toLowerCase() }}
         </span>
-        <span v-if="since?.undone.length" class="badge finding unbacked">{{ count(since.undone.length, 'decision') }} undone</span>
-        <span v-if="since?.unrequested.length" class="badge finding">{{ count(since.unrequested.length, 'other change') }}</span>
+        <span v-if="since?.undone.length" class="badge finding unbacked"
+          >{{ count(since.undone.length, 'decision') }} undone</span
+        >
+        <span v-if="since?.unrequested.length" class="badge finding">{{
+          count(since.unrequested.length, 'other change')
+        }}</span>
       </p>
       <p v-if="failure" class="review-warning" role="alert">{{ failure }}</p>
     </header>
@@ -121,19 +142,41 @@ useKeys([
     <template v-if="since?.undone.length">
       <h3>Your decisions that were undone</h3>
       <ul>
-        <PassageItem v-for="(decision, at) in since.undone" :key="at" class="unbacked" :title="UNDONE[decision.kind]" :before="decision.old" :after="decision.new" />
+        <PassageItem
+          v-for="(decision, at) in since.undone"
+          :key="at"
+          class="unbacked"
+          :title="UNDONE[decision.kind]"
+          :before="decision.old"
+          :after="decision.new"
+        />
       </ul>
     </template>
 
     <template v-if="outcomes.length">
       <h3 class="review-row">
-        Your comments <span class="review-aside" role="status">{{ outcomes.length - unresolved.length }} of {{ outcomes.length }} resolved</span>
-        <span class="review-aside pushed since-keys" aria-hidden="true"><kbd>j</kbd> <kbd>k</kbd> move <kbd>r</kbd> resolve</span>
+        Your comments
+        <span class="review-aside" role="status"
+          >{{ outcomes.length - unresolved.length }} of {{ outcomes.length }} resolved</span
+        >
+        <span class="review-aside pushed since-keys" aria-hidden="true"
+          ><kbd>j</kbd> <kbd>k</kbd> move <kbd>r</kbd> resolve</span
+        >
       </h3>
       <ul>
-        <OutcomeItem v-for="outcome in outcomes.slice(0, outcomeLimit)" :key="outcome.thread.id" :outcome @toggle="toggle(outcome)" />
+        <OutcomeItem
+          v-for="outcome in outcomes.slice(0, outcomeLimit)"
+          :key="outcome.thread.id"
+          :outcome
+          @toggle="toggle(outcome)"
+        />
       </ul>
-      <button v-if="outcomes.length > outcomeLimit" type="button" class="button quiet since-more" @click="outcomeLimit += STRETCH">
+      <button
+        v-if="outcomes.length > outcomeLimit"
+        type="button"
+        class="button quiet since-more"
+        @click="outcomeLimit += STRETCH"
+      >
         {{ count(outcomes.length - outcomeLimit, 'more comment') }}
       </button>
     </template>
@@ -141,9 +184,19 @@ useKeys([
     <template v-if="since?.rejected.length">
       <h3>Sections that you rejected</h3>
       <ul>
-        <PassageItem v-for="({ heading, ...outcome }, at) in since.rejected.slice(0, rejectedLimit)" :key="at" :title="heading" v-bind="outcome" />
+        <PassageItem
+          v-for="({ heading, ...outcome }, at) in since.rejected.slice(0, rejectedLimit)"
+          :key="at"
+          :title="heading"
+          v-bind="outcome"
+        />
       </ul>
-      <button v-if="since.rejected.length > rejectedLimit" type="button" class="button quiet since-more" @click="rejectedLimit += STRETCH">
+      <button
+        v-if="since.rejected.length > rejectedLimit"
+        type="button"
+        class="button quiet since-more"
+        @click="rejectedLimit += STRETCH"
+      >
         {{ count(since.rejected.length - rejectedLimit, 'more section') }}
       </button>
     </template>
@@ -158,7 +211,12 @@ useKeys([
           v-bind="change"
         />
       </ul>
-      <button v-if="since.unrequested.length > unrequestedLimit" type="button" class="button quiet since-more" @click="unrequestedLimit += STRETCH">
+      <button
+        v-if="since.unrequested.length > unrequestedLimit"
+        type="button"
+        class="button quiet since-more"
+        @click="unrequestedLimit += STRETCH"
+      >
         {{ count(since.unrequested.length - unrequestedLimit, 'more change') }}
       </button>
     </template>
@@ -168,8 +226,12 @@ useKeys([
         <template v-if="!since.unrequested.length">{{ 'Nothing changed that you did not ask about. ' }}</template>
         <template v-if="foldedCount">{{ count(foldedCount, 'unchanged or approved section') }} folded below.</template>
       </span>
-      <button v-if="foldedCount" type="button" class="button quiet small pushed" @click="unfold(foldable)">Unfold all</button>
-      <button v-else-if="foldable.length" type="button" class="button quiet small pushed" @click="foldAll">Fold unchanged sections</button>
+      <button v-if="foldedCount" type="button" class="button quiet small pushed" @click="unfold(foldable)">
+        Unfold all
+      </button>
+      <button v-else-if="foldable.length" type="button" class="button quiet small pushed" @click="foldAll">
+        Fold unchanged sections
+      </button>
     </footer>
     <Teleport to="#over-sheet"><FoldLines :runs @unfold="unfold($event.sections)" /></Teleport>
   </section>

@@ -28,10 +28,17 @@ export interface Folds {
 export function useFolds(): Folds {
   const folded = shallowRef(new Set<string>());
   const foldable = computed(() => {
-    const spans = [...[...openThreads.value, ...openDrafts.value].map(({ id }) => placementById.value.get(id)), ...tracked.value];
-    const busy = new Set(spans.flatMap((item) => [sectionOf(item?.span?.start.block), sectionOf(item?.span?.end.block)]));
+    const spans = [
+      ...[...openThreads.value, ...openDrafts.value].map(({ id }) => placementById.value.get(id)),
+      ...tracked.value,
+    ];
+    const busy = new Set(
+      spans.flatMap((item) => [sectionOf(item?.span?.start.block), sectionOf(item?.span?.end.block)]),
+    );
     return sections.value.filter(
-      (section) => !busy.has(section) && (section.status === 'approved' || (section.status === 'pending' && !section.changedSinceReview)),
+      (section) =>
+        !busy.has(section) &&
+        (section.status === 'approved' || (section.status === 'pending' && !section.changedSinceReview)),
     );
   });
   const runs = computed(() => runsOf(sections.value, folded.value));
@@ -47,7 +54,9 @@ export function useFolds(): Folds {
   const remembered = load<string[]>(sessionStorage, memory);
   if (remembered) keep(remembered);
   else foldAll();
-  watch(foldable, (now) => keep(now.map(({ slug }) => slug).filter((slug) => folded.value.has(slug))), { immediate: true });
+  watch(foldable, (now) => keep(now.map(({ slug }) => slug).filter((slug) => folded.value.has(slug))), {
+    immediate: true,
+  });
   watchEffect(() => save(sessionStorage, memory, [...folded.value]));
   watchEffect(() => documentView.setFolds(runs.value.map(({ after, until }) => ({ after, until }))));
   onScopeDispose(() => documentView.setFolds([]));
@@ -86,5 +95,7 @@ function runsOf(all: readonly Section[], folded: Set<string>): Run[] {
       runs.push({ after: section.block, until, sections: [section] });
     }
   });
-  return runs.filter(({ after, until }) => until === null || documentView.indexOf(until) > documentView.indexOf(after) + 1);
+  return runs.filter(
+    ({ after, until }) => until === null || documentView.indexOf(until) > documentView.indexOf(after) + 1,
+  );
 }

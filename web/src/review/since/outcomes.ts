@@ -22,7 +22,11 @@ export const FINDING_NAMES: Record<Finding, string> = {
   untouched: 'Untouched',
 };
 
-export function useOutcomes(): { since: Ref<SinceReview | null>; outcomes: ComputedRef<Outcome[]>; failure: Ref<string | null> } {
+export function useOutcomes(): {
+  since: Ref<SinceReview | null>;
+  outcomes: ComputedRef<Outcome[]>;
+  failure: Ref<string | null>;
+} {
   const since = shallowRef<SinceReview | null>(null);
   const failure = ref<string | null>(null);
   let stale = false;
@@ -53,7 +57,9 @@ export function useOutcomes(): { since: Ref<SinceReview | null>; outcomes: Compu
       .flatMap((outcome): Outcome[] => {
         const thread = threadById.value.get(outcome.thread);
         if (!thread) return [];
-        return [{ ...outcome, thread, finding: thread.addressed && outcome.fate === 'untouched' ? 'unbacked' : outcome.fate }];
+        return [
+          { ...outcome, thread, finding: thread.addressed && outcome.fate === 'untouched' ? 'unbacked' : outcome.fate },
+        ];
       })
       .sort((a, b) => Number(b.finding === 'unbacked') - Number(a.finding === 'unbacked')),
   );

@@ -25,7 +25,11 @@ export function wordDiff(before: string, after: string, quote: Stretch | null): 
       pieces.push({ kind: added ? 'added' : 'removed', text });
     } else {
       const [from, to] = [quote?.start ?? 0, quote?.end ?? 0].map((at) => Math.max(0, at - offset));
-      pieces.push({ kind: 'same', text: text.slice(0, from) }, { kind: 'quoted', text: text.slice(from, to) }, { kind: 'same', text: text.slice(to) });
+      pieces.push(
+        { kind: 'same', text: text.slice(0, from) },
+        { kind: 'quoted', text: text.slice(from, to) },
+        { kind: 'same', text: text.slice(to) },
+      );
       kept += text.trim().length;
     }
     if (!added) offset += text.length;
@@ -73,7 +77,8 @@ function joinRuns(pieces: Piece[]): Piece[] {
 /** Leaves out what lies far from any change. */
 function shorten(piece: Piece, at: number, all: Piece[]): Piece {
   const [isFirst, isLast] = [at === 0, at === all.length - 1];
-  if (isChange(piece) || (isFirst && isLast) || piece.text.length <= (isFirst || isLast ? 2 : 3) * CONTEXT) return piece;
+  if (isChange(piece) || (isFirst && isLast) || piece.text.length <= (isFirst || isLast ? 2 : 3) * CONTEXT)
+    return piece;
   const head = isFirst ? '' : `${piece.text.slice(0, CONTEXT).replace(/\s\S*$/, '')} `;
   const tail = isLast ? '' : ` ${piece.text.slice(-CONTEXT).replace(/^\S*\s/, '')}`;
   return { ...piece, text: `${head}…${tail}`.toWellFormed() };

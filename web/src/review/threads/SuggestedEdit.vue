@@ -6,7 +6,9 @@ defineProps<{ suggestion: Suggestion; quote: string }>();
 
 <template>
   <p class="suggested-edit review-text" dir="auto">
-    <span v-if="suggestion.type === 'insert'" class="muted">{{ quote.length > 40 ? `…${[...quote].slice(-40).join('')}` : quote }}</span>
+    <span v-if="suggestion.type === 'insert'" class="muted">{{
+      quote.length > 40 ? `…${[...quote].slice(-40).join('')}` : quote
+    }}</span>
     <del v-else class="review-removed">{{ quote }}</del>
     <ins v-if="suggestion.type !== 'delete'" class="review-added">{{ suggestion.text }}</ins>
   </p>

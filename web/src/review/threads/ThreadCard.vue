@@ -16,7 +16,12 @@ import ThreadReplies from './ThreadReplies.vue';
 import { applySuggestion, deleteThread, hasPersonsWord, isDelivered, isOwn, toggleResolved } from './threads';
 
 /** `apart`: the card does not stand beside its text, so it quotes it. */
-const { thread, state, active, apart } = defineProps<{ thread: Thread; state: AnchorState; active: boolean; apart: boolean }>();
+const { thread, state, active, apart } = defineProps<{
+  thread: Thread;
+  state: AnchorState;
+  active: boolean;
+  apart: boolean;
+}>();
 
 const card = useTemplateRef('card');
 const edit = computed(() =>
@@ -39,7 +44,9 @@ const notes = computed(() =>
 );
 
 const menu = computed<MenuItem[]>(() => [
-  ...(!isOwn(thread, thread) || edit.value ? [] : [{ label: 'Edit', run: () => void focusComposer(startEdit(thread, null), card.value) }]),
+  ...(!isOwn(thread, thread) || edit.value
+    ? []
+    : [{ label: 'Edit', run: () => void focusComposer(startEdit(thread, null), card.value) }]),
   { label: 'Copy', run: () => void copyText(thread.comment).catch(reportFailure) },
   { label: 'Delete', run: () => deleteThread(thread), startsGroup: true },
 ]);
@@ -59,8 +66,18 @@ const menu = computed<MenuItem[]>(() => [
       <PopupMenu label="Comment actions" small :items="menu" />
     </AuthorLine>
     <p v-if="notes.length" class="review-aside">{{ notes.join(' · ') }}</p>
-    <SuggestedEdit v-if="thread.suggestion" :class="{ clamped: !active }" :suggestion="thread.suggestion" :quote="thread.anchor?.quote ?? ''" />
-    <blockquote v-else-if="thread.anchor && (apart || state !== 'intact')" class="review-quote review-text" :class="{ clamped: !active || state === 'intact' }" dir="auto">
+    <SuggestedEdit
+      v-if="thread.suggestion"
+      :class="{ clamped: !active }"
+      :suggestion="thread.suggestion"
+      :quote="thread.anchor?.quote ?? ''"
+    />
+    <blockquote
+      v-else-if="thread.anchor && (apart || state !== 'intact')"
+      class="review-quote review-text"
+      :class="{ clamped: !active || state === 'intact' }"
+      dir="auto"
+    >
       {{ thread.anchor.quote }}
     </blockquote>
     <DraftComposer v-if="edit" :draft="edit" />

@@ -14,7 +14,9 @@ import { deleteReply, isOwn } from './threads';
 const { thread, brief } = defineProps<{ thread: Thread; brief?: boolean }>();
 
 const list = useTemplateRef('list');
-const ownDrafts = computed(() => openDrafts.value.filter(({ purpose }) => 'thread' in purpose && purpose.thread === thread.id));
+const ownDrafts = computed(() =>
+  openDrafts.value.filter(({ purpose }) => 'thread' in purpose && purpose.thread === thread.id),
+);
 const newReplies = computed(() => ownDrafts.value.filter(({ purpose }) => purpose.type === 'reply'));
 const shown = computed(() => (brief && ownDrafts.value.length === 0 ? thread.replies.slice(-1) : thread.replies));
 
@@ -32,7 +34,9 @@ function menuOf(reply: Reply): MenuItem[] {
 
 <template>
   <div v-if="shown.length || newReplies.length" ref="list" class="replies">
-    <p v-if="shown.length < thread.replies.length" class="review-aside">{{ thread.replies.length - shown.length }} earlier…</p>
+    <p v-if="shown.length < thread.replies.length" class="review-aside">
+      {{ thread.replies.length - shown.length }} earlier…
+    </p>
     <div v-for="reply in shown" :key="reply.id">
       <AuthorLine :message="reply">
         <PopupMenu v-if="isOwn(thread, reply) && !editOf(reply)" label="Reply actions" small :items="menuOf(reply)" />

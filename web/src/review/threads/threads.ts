@@ -17,7 +17,9 @@ export const filter = reactive<{ status: Exclude<ThreadStatus, 'deleted'> | 'all
 });
 
 export function passesFilter(thread: Thread): boolean {
-  return (filter.status === 'all' || filter.status === thread.status) && (filter.tag === 'all' || filter.tag === thread.tag);
+  return (
+    (filter.status === 'all' || filter.status === thread.status) && (filter.tag === 'all' || filter.tag === thread.tag)
+  );
 }
 
 export function hasPersonsWord(thread: Thread): boolean {

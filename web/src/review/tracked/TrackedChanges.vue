@@ -35,7 +35,13 @@ const pilcrows = computed(() => {
 });
 
 watchEffect(() => documentView.setHighlights('tracked', placed.value));
-watchEffect(() => documentView.setHighlights('tracked-active', placed.value.filter(({ id }) => id === current.value?.id), 2));
+watchEffect(() =>
+  documentView.setHighlights(
+    'tracked-active',
+    placed.value.filter(({ id }) => id === current.value?.id),
+    2,
+  ),
+);
 
 const listening = new AbortController();
 documentView.element.addEventListener('mousemove', pointAt, { signal: listening.signal });
@@ -54,7 +60,10 @@ function pointAt({ type, target, clientX, clientY, buttons }: MouseEvent): void 
   if (onMark && getSelection()?.isCollapsed !== false) {
     currentId.value = documentView.highlightsAt('tracked', clientX, clientY)[0] ?? currentId.value;
     pointedAt = { x: clientX, y: clientY };
-  } else if (type === 'click' || (pointedAt && Math.hypot((clientX - pointedAt.x) / 3, clientY - pointedAt.y) > REACH)) {
+  } else if (
+    type === 'click' ||
+    (pointedAt && Math.hypot((clientX - pointedAt.x) / 3, clientY - pointedAt.y) > REACH)
+  ) {
     currentId.value = null;
   }
 }
@@ -86,7 +95,9 @@ const menu = computed<MenuItem[]>(() => {
     const verb = accept ? 'Accept' : 'Reject';
     return [
       { label: `${verb} all`, run: () => decide(tracked.value, accept), startsGroup: !accept && Boolean(section) },
-      ...(section ? [{ label: `${verb} the ${inSection.length} in this section`, run: () => decide(inSection, accept) }] : []),
+      ...(section
+        ? [{ label: `${verb} the ${inSection.length} in this section`, run: () => decide(inSection, accept) }]
+        : []),
     ];
   });
 });
@@ -104,20 +115,39 @@ useKeys([
 <template>
   <div v-show="!drawerIsOut" class="dock-bar card floating" role="group" aria-label="Tracked changes">
     <strong v-if="view?.tracked === 'marked'">
-      {{ tracked.length.toLocaleString() }} tracked<span class="tracked-noun">{{ tracked.length === 1 ? ' change' : ' changes' }}</span>
+      {{ tracked.length.toLocaleString() }} tracked<span class="tracked-noun">{{
+        tracked.length === 1 ? ' change' : ' changes'
+      }}</span>
     </strong>
     <strong v-else>Preview only</strong>
     <template v-if="reviewable">
-      <button type="button" class="button quiet small icon" aria-label="Previous tracked change" title="Previous tracked change ({)" @click="step(-1)">
+      <button
+        type="button"
+        class="button quiet small icon"
+        aria-label="Previous tracked change"
+        title="Previous tracked change ({)"
+        @click="step(-1)"
+      >
         <AppIcon name="up" />
       </button>
-      <button type="button" class="button quiet small icon" aria-label="Next tracked change" title="Next tracked change (})" @click="step(1)">
+      <button
+        type="button"
+        class="button quiet small icon"
+        aria-label="Next tracked change"
+        title="Next tracked change (})"
+        @click="step(1)"
+      >
         <AppIcon name="down" />
       </button>
     </template>
     <div class="choices previews" role="radiogroup" aria-label="Preview">
       <label v-for="(name, preview) in PREVIEWS" :key="preview">
-        <input type="radio" name="tracked-preview" :checked="view?.tracked === preview" @change="changeView({ tracked: preview })" />{{ name }}
+        <input
+          type="radio"
+          name="tracked-preview"
+          :checked="view?.tracked === preview"
+          @change="changeView({ tracked: preview })"
+        />{{ name }}
       </label>
     </div>
     <PopupMenu v-if="reviewable" label="Accept or reject all" small :items="menu">All<AppIcon name="down" /></PopupMenu>
@@ -132,10 +162,15 @@ useKeys([
       role="img"
       :aria-label="`Paragraph break ${isRemoved ? 'deleted' : 'inserted'}`"
       @mousemove="pointAtBreak(id, $event)"
-    >¶</span>
+      >¶</span
+    >
     <FloatingBubble v-if="box" :box label="Tracked change">
-      <button type="button" class="button quiet small" @click="decideCurrent(true, false)"><AppIcon name="check" />Accept<kbd aria-hidden="true">a</kbd></button>
-      <button type="button" class="button quiet small" @click="decideCurrent(false, false)"><AppIcon name="close" />Reject<kbd aria-hidden="true">x</kbd></button>
+      <button type="button" class="button quiet small" @click="decideCurrent(true, false)">
+        <AppIcon name="check" />Accept<kbd aria-hidden="true">a</kbd>
+      </button>
+      <button type="button" class="button quiet small" @click="decideCurrent(false, false)">
+        <AppIcon name="close" />Reject<kbd aria-hidden="true">x</kbd>
+      </button>
     </FloatingBubble>
   </Teleport>
 </template>

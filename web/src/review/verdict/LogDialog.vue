@@ -20,7 +20,9 @@ const CHANNELS = { page: 'on the page', http: 'over HTTP', socket: 'over the loc
 const entries = shallowRef<LogEntry[] | null>(null);
 const failure = ref<string | null>(null);
 const limit = ref(STRETCH);
-const shown = computed(() => (entries.value ?? []).slice(0, limit.value).map((entry) => ({ ...entry, ...describe(entry) })));
+const shown = computed(() =>
+  (entries.value ?? []).slice(0, limit.value).map((entry) => ({ ...entry, ...describe(entry) })),
+);
 
 watch([threads, sections, status], load, { immediate: true });
 
@@ -40,13 +42,22 @@ function describe({ event, channel }: LogEntry): { did: string; said?: string | 
     case 'roundOpened':
       return { did: `opened round ${event.round}`, said: event.note };
     case 'verdict':
-      return { did: `${event.outcome === 'approve' ? 'approved' : 'requested changes in'} round ${event.round}, ${CHANNELS[channel]}`, said: event.note };
+      return {
+        did: `${event.outcome === 'approve' ? 'approved' : 'requested changes in'} round ${event.round}, ${CHANNELS[channel]}`,
+        said: event.note,
+      };
     case 'dismissed':
       return { did: `dismissed round ${event.round}` };
     case 'commented':
-      return { did: `commented on ${excerpt(threadById.value.get(event.thread)?.anchor?.quote) ?? 'the document'}`, said: event.text };
+      return {
+        did: `commented on ${excerpt(threadById.value.get(event.thread)?.anchor?.quote) ?? 'the document'}`,
+        said: event.text,
+      };
     case 'replied':
-      return { did: `replied to ${nameOf(event)}${event.addressed ? ', and claimed it addressed' : ''}`, said: event.text };
+      return {
+        did: `replied to ${nameOf(event)}${event.addressed ? ', and claimed it addressed' : ''}`,
+        said: event.text,
+      };
     case 'edited':
       return { did: `edited ${nameOf(event)}`, said: event.text };
     case 'statusSet':
@@ -72,12 +83,16 @@ function excerpt(text: string | undefined): string | undefined {
     <p v-if="entries?.length === 0" class="muted">Nothing has happened yet.</p>
     <ol v-else class="review-log" tabindex="0" aria-label="Entries, newest first">
       <li v-for="entry in shown" :key="entry.sequence" :class="{ milestone: 'round' in entry.event }">
-        <span><b>{{ entry.author }}</b> {{ entry.did }}</span>
+        <span
+          ><b>{{ entry.author }}</b> {{ entry.did }}</span
+        >
         <time class="review-aside" :datetime="entry.at" :title="exactTime(entry.at)">{{ timeAgo(entry.at) }}</time>
         <p v-if="entry.said" class="review-text muted" dir="auto">{{ entry.said }}</p>
       </li>
     </ol>
-    <button v-if="entries && entries.length > limit" type="button" class="button small" @click="limit += STRETCH">Show older entries</button>
+    <button v-if="entries && entries.length > limit" type="button" class="button small" @click="limit += STRETCH">
+      Show older entries
+    </button>
   </ModalDialog>
 </template>
 

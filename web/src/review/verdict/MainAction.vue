@@ -14,7 +14,15 @@ import { setSection } from '../sheet/sections';
 import { reviewedBefore, toggleSince } from '../since/panel';
 import { openThreads } from '../threads/threads';
 import { OUTCOME_NAMES } from '../wording';
-import { agentIsWaiting, awaitingVerdict, commentCount, likelyOutcome, reviewDialog, standingVerdict, unsentVerdict } from './round';
+import {
+  agentIsWaiting,
+  awaitingVerdict,
+  commentCount,
+  likelyOutcome,
+  reviewDialog,
+  standingVerdict,
+  unsentVerdict,
+} from './round';
 import VerdictDialog from './VerdictDialog.vue';
 
 const LogDialog = lazyComponent(() => import('./LogDialog.vue'));
@@ -30,10 +38,19 @@ const menu = computed(() => {
   const items: (MenuItem | false)[] = [
     reviewable.value && { label: 'Approve…', run: () => (reviewDialog.value = 'approve') },
     reviewable.value && { label: 'Request changes…', run: () => (reviewDialog.value = 'request_changes') },
-    reviewable.value && { label: 'Comment on the whole document', key: 'C', run: () => startComment(null), startsGroup: true },
+    reviewable.value && {
+      label: 'Comment on the whole document',
+      key: 'C',
+      run: () => startComment(null),
+      startsGroup: true,
+    },
     hasSections && { label: 'Approve every section', run: () => setSection(null, 'approved') },
     hasSections && { label: 'Reset every section', run: () => setSection(null, 'pending') },
-    connection.value === 'online' && { label: 'Review log', run: () => (reviewDialog.value = 'log'), startsGroup: reviewable.value },
+    connection.value === 'online' && {
+      label: 'Review log',
+      run: () => (reviewDialog.value = 'log'),
+      startsGroup: reviewable.value,
+    },
     reviewedBefore.value && { label: 'Since your review', key: 's', run: toggleSince },
     (awaitingVerdict.value || openThreads.value.length > 0) && {
       label: 'Dismiss the review…',
@@ -54,7 +71,15 @@ function dismiss(): void {
 }
 
 watch(path, close);
-useKeys([{ key: 'v', label: 'Give a verdict', group: 'Review', when: () => reviewable.value, run: () => (reviewDialog.value = likelyOutcome.value) }]);
+useKeys([
+  {
+    key: 'v',
+    label: 'Give a verdict',
+    group: 'Review',
+    when: () => reviewable.value,
+    run: () => (reviewDialog.value = likelyOutcome.value),
+  },
+]);
 </script>
 
 <template>
@@ -66,19 +91,34 @@ useKeys([{ key: 'v', label: 'Give a verdict', group: 'Review', when: () => revie
     <b>{{ OUTCOME_NAMES[given.outcome] }}</b> <span>{{ given.progress }}</span>
   </span>
   <template v-else-if="likelyOutcome === 'request_changes'">
-    <button type="button" class="button secondary-verdict" :disabled="!reviewable" @click="reviewDialog = 'approve'">Approve</button>
+    <button type="button" class="button secondary-verdict" :disabled="!reviewable" @click="reviewDialog = 'approve'">
+      Approve
+    </button>
     <button type="button" class="button primary" :disabled="!reviewable" @click="reviewDialog = 'request_changes'">
       Request changes{{ commentCount ? ` (${commentCount})` : '' }}
     </button>
   </template>
-  <button v-else type="button" class="button" :class="{ primary: awaitingVerdict }" :disabled="!reviewable" @click="reviewDialog = 'approve'">
+  <button
+    v-else
+    type="button"
+    class="button"
+    :class="{ primary: awaitingVerdict }"
+    :disabled="!reviewable"
+    @click="reviewDialog = 'approve'"
+  >
     Approve
   </button>
   <PopupMenu label="Review actions" icon="down" :items="menu" />
 
   <Teleport to="#app">
     <LogDialog v-if="reviewDialog === 'log'" @close="close" />
-    <ConfirmDialog v-else-if="reviewDialog === 'dismiss'" title="Dismiss this review?" action="Dismiss" @confirm="dismiss" @close="close">
+    <ConfirmDialog
+      v-else-if="reviewDialog === 'dismiss'"
+      title="Dismiss this review?"
+      action="Dismiss"
+      @confirm="dismiss"
+      @close="close"
+    >
       The round ends without a verdict, and its comments are archived. You can still read and reopen them.
     </ConfirmDialog>
     <VerdictDialog v-else-if="reviewDialog" :proposed="reviewDialog" @close="close" />

@@ -20,9 +20,18 @@ const read = revision.value;
 const outcome = ref(proposed);
 const includeUnfinished = ref(true);
 
-const blank: Draft = { id: randomId(), purpose: { type: 'verdictNote' }, text: '', tag: 'suggestion', suggestion: null, anchor: null };
+const blank: Draft = {
+  id: randomId(),
+  purpose: { type: 'verdictNote' },
+  text: '',
+  tag: 'suggestion',
+  suggestion: null,
+  anchor: null,
+};
 const note = computed(() => findDraft(({ type }) => type === 'verdictNote') ?? blank);
-const unfinished = computed(() => openDrafts.value.filter((draft) => !draft.sent && draft.purpose.type !== 'verdictNote' && !isBlank(draft)));
+const unfinished = computed(() =>
+  openDrafts.value.filter((draft) => !draft.sent && draft.purpose.type !== 'verdictNote' && !isBlank(draft)),
+);
 
 const cargo = computed(() =>
   [
@@ -33,13 +42,21 @@ const cargo = computed(() =>
 
 const delivery = computed(() => {
   if (connection.value !== 'online') return 'It is kept in this browser until the hub is back.';
-  return agentIsWaiting.value ? 'The agent is waiting, and gets it at once.' : 'No agent is waiting. It is kept until one asks.';
+  return agentIsWaiting.value
+    ? 'The agent is waiting, and gets it at once.'
+    : 'No agent is waiting. It is kept until one asks.';
 });
 
 function submit(): void {
   if (includeUnfinished.value) unfinished.value.forEach(send);
   const draft = note.value;
-  sendDraft(draft, { type: 'verdict', outcome: outcome.value, note: draft.text.trim() || null, revision: read, draft: draft.id });
+  sendDraft(draft, {
+    type: 'verdict',
+    outcome: outcome.value,
+    note: draft.text.trim() || null,
+    revision: read,
+    draft: draft.id,
+  });
   emit('close');
 }
 
@@ -54,7 +71,9 @@ function submitOnKey(event: KeyboardEvent): void {
   <ModalDialog title="Your verdict" @close="emit('close')" @keydown="submitOnKey">
     <div class="verdict-form">
       <div class="choices" role="radiogroup" aria-label="Verdict">
-        <label v-for="(name, value) in ACTIONS" :key="value"><input v-model="outcome" type="radio" name="outcome" :value />{{ name }}</label>
+        <label v-for="(name, value) in ACTIONS" :key="value"
+          ><input v-model="outcome" type="radio" name="outcome" :value />{{ name }}</label
+        >
       </div>
       <textarea
         class="field"
@@ -67,7 +86,8 @@ function submitOnKey(event: KeyboardEvent): void {
         @input="saveDraft({ ...note, text: ($event.target as HTMLTextAreaElement).value })"
       />
       <label v-if="unfinished.length" class="review-row">
-        <input v-model="includeUnfinished" type="checkbox" />Also send {{ count(unfinished.length, 'unfinished comment') }}
+        <input v-model="includeUnfinished" type="checkbox" />Also send
+        {{ count(unfinished.length, 'unfinished comment') }}
       </label>
       <p v-if="revision !== read" class="review-warning" role="alert">
         The file has changed since you opened this. Your verdict is about the text that you read, not the new one.

@@ -12,7 +12,9 @@ export const awaitingVerdict = computed(() => status.value?.round?.status === 'p
 export const agentIsWaiting = computed(() => connection.value === 'online' && status.value?.agentWaiting);
 
 /** The verdict on the text on screen, unless a new round asks for another. */
-export const standingVerdict = computed(() => (status.value?.verdictHolds ? (status.value.round?.verdict ?? null) : null));
+export const standingVerdict = computed(() =>
+  status.value?.verdictHolds ? (status.value.round?.verdict ?? null) : null,
+);
 
 /** A verdict that has not reached the hub. */
 export const unsentVerdict = computed(() => waitingActions.value.findLast((action) => action.type === 'verdict'));
@@ -21,7 +23,9 @@ export const rejectedSections = computed(() => sections.value.filter((section) =
 
 /** The open comments, with those that are still on their way to the hub. */
 export const commentCount = computed(
-  () => openRequests.value.length + openDrafts.value.filter(({ sent, purpose }) => sent && purpose.type === 'thread').length,
+  () =>
+    openRequests.value.length +
+    openDrafts.value.filter(({ sent, purpose }) => sent && purpose.type === 'thread').length,
 );
 
 export const likelyOutcome = computed<Outcome>(() =>

@@ -5,7 +5,9 @@ defineProps<{ name: string; about?: string; stacked?: boolean }>();
 
 <template>
   <label class="form-row" :class="{ stacked }">
-    <span>{{ name }} <small v-if="about" class="muted">{{ about }}</small></span>
+    <span
+      >{{ name }} <small v-if="about" class="muted">{{ about }}</small></span
+    >
     <slot />
   </label>
 </template>

@@ -44,7 +44,9 @@ function closeOnEscape(event: KeyboardEvent): void {
     <template v-else>
       <div class="dialog-title">
         <h2 :id="titleId" class="truncated">{{ title }}</h2>
-        <button type="button" class="button quiet icon" aria-label="Close" @click="emit('close')"><AppIcon name="close" /></button>
+        <button type="button" class="button quiet icon" aria-label="Close" @click="emit('close')">
+          <AppIcon name="close" />
+        </button>
       </div>
       <div ref="body" class="dialog-body" tabindex="0"><slot /></div>
       <div v-if="$slots.actions" class="dialog-actions"><slot name="actions" /></div>

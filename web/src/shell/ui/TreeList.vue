@@ -22,7 +22,9 @@ const drawn = computed(() => {
   const count = Math.ceil(height.value / ROW_HEIGHT) + 2 * SPARE_ROWS;
   return rows.slice(first, first + count).map((row, offset) => ({ row, index: first + offset }));
 });
-const cursorId = computed(() => (drawn.value.some(({ index }) => index === cursor.value) ? `${idPrefix}-row${cursor.value}` : undefined));
+const cursorId = computed(() =>
+  drawn.value.some(({ index }) => index === cursor.value) ? `${idPrefix}-row${cursor.value}` : undefined,
+);
 
 function moveCursor(index: number): void {
   cursor.value = Math.max(0, Math.min(index, rows.length - 1));

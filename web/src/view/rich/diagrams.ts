@@ -84,7 +84,9 @@ async function render(job: DiagramJob, wanted: () => boolean): Promise<Outcome<P
 function show(box: HTMLElement, outcome: Outcome<Picture>): void {
   box.querySelector('.figure-error')?.remove();
   if ('error' in outcome) {
-    const heading = pictures.has(box) ? 'This is the last version that could be drawn.' : 'This diagram cannot be drawn.';
+    const heading = pictures.has(box)
+      ? 'This is the last version that could be drawn.'
+      : 'This diagram cannot be drawn.';
     box.append(added(create('div', 'figure-error', create('strong', '', heading), outcome.error)));
     return;
   }
