@@ -49,6 +49,11 @@ impl Document {
         self.record(None).map(drop)
     }
 
+    /// Has the keeper look at the document again, and put it to rest.
+    pub fn stir(&self) {
+        self.keeper.notify_one();
+    }
+
     pub fn has_unstored_text(&self) -> bool {
         self.snapshot()
             .is_some_and(|snapshot| self.recorded.lock().as_ref() != Some(&snapshot.revision))
@@ -76,7 +81,7 @@ impl Document {
     }
 
     fn rest(&self) -> Result<(), Fault> {
-        self.revisions.lock().rest();
+        self.revisions.lock().rest(self.live.receiver_count() > 0);
         release_free_memory();
         Ok(())
     }

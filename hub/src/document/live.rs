@@ -159,7 +159,7 @@ impl Document {
         }
         (reader.has_read, reader.held_since) = (true, None);
         self.context.tabs.refresh(self);
-        self.keeper.notify_one();
+        self.stir();
     }
 }
 

@@ -26,9 +26,13 @@ impl Cache {
         add(&mut self.recent, snapshot, RECENT);
     }
 
-    /// Once the file is at rest, only a page that lags could name the older ones.
-    pub fn rest(&mut self) {
-        self.recent.truncate(3);
+    /// Once the file is at rest, only a page that lags could name the older ones. Out of view, a
+    /// document holds its current text alone.
+    pub fn rest(&mut self, in_view: bool) {
+        self.recent.truncate(if in_view { 3 } else { 1 });
+        if !in_view {
+            self.loaded.clear();
+        }
     }
 
     fn find(&self, revision: &RevisionId) -> Option<Arc<Snapshot>> {
@@ -60,7 +64,7 @@ impl Document {
         let cache = self.revisions.lock();
         let held: Vec<_> = cache.recent.iter().chain(&cache.loaded).cloned().collect();
         drop(cache);
-        held.iter().any(|snapshot| test(snapshot))
+        self.snapshot().iter().chain(&held).any(|snapshot| test(snapshot))
     }
 
     /// Cheaper than [`Document::find_revision`], since it parses nothing.

@@ -58,6 +58,15 @@ impl OnScreen {
     }
 }
 
+/// When a page looks away, the document can let go of the revisions that were loaded for it.
+struct Visit(Arc<Document>);
+
+impl Drop for Visit {
+    fn drop(&mut self) {
+        self.0.stir();
+    }
+}
+
 async fn follow(
     library: &Arc<Library>,
     serial: u32,
@@ -74,6 +83,7 @@ async fn follow(
             Ok(document)
         })
         .await?;
+    let _visit = Visit(document.clone());
     let subscription = Subscription { document, serial, view: Arc::new(view), page: page.clone() };
     let on_screen = watch::Sender::new(None);
     // Apart, so that slow marks never hold up the next patch.
