@@ -1,10 +1,10 @@
-//! One name for each file.
+//! One name for each file, and one way to read it.
 
-use std::fs;
-use std::io::{self, ErrorKind};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Component, Path, PathBuf};
 
-use shared::Fault;
+use shared::{Fault, limits};
 
 /// Follows every link in an absolute path, also where its end does not exist yet.
 pub fn resolve(path: &Path) -> Result<PathBuf, Fault> {
@@ -19,6 +19,39 @@ pub fn resolve(path: &Path) -> Result<PathBuf, Fault> {
         return Err(Fault::invalid(format!("The name {} is not Unicode.", resolved.display())));
     }
     Ok(resolved)
+}
+
+/// Reads a regular file by its resolved path. It follows no link, since one may have been put in
+/// the way after the path was found to be allowed.
+pub fn read_plain(resolved: &Path) -> io::Result<Vec<u8>> {
+    let refuse = |why: &str| Err(io::Error::other(why));
+    let found = fs::symlink_metadata(resolved)?;
+    if found.is_dir() {
+        return refuse("it is a folder");
+    }
+    if !found.is_file() {
+        return refuse("it is not a regular file, but a link, a FIFO, a socket or a device");
+    }
+    if found.len() > limits::FILE_BYTES {
+        return refuse(&format!("it is too large: the limit is {} MB", limits::FILE_BYTES >> 20));
+    }
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NOFOLLOW | libc::O_NONBLOCK,
+    );
+    let file = options.read(true).open(resolved)?;
+    let folder = resolved.parent().unwrap_or(resolved);
+    if dunce::canonicalize(folder)? != folder {
+        return refuse("a link has taken the place of its folder");
+    }
+    let mut bytes = Vec::with_capacity(found.len() as usize + 1);
+    // One byte more than the limit, so that a file that is growing is never taken for whole.
+    if file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > limits::FILE_BYTES {
+        return refuse("it has grown too large");
+    }
+    Ok(bytes)
 }
 
 fn follow(path: &Path, links_left: &mut u32) -> io::Result<PathBuf> {

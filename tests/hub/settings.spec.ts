@@ -51,6 +51,23 @@ test('allowedRoots is checked on each read', async ({ sandbox }) => {
   expect(page.shown.html).not.toContain('Secret');
 });
 
+test('a link that comes and goes in the middle of a read is never followed', async ({ sandbox }) => {
+  sandbox.writeSettings({ allowedRoots: [sandbox.path('allowed')] });
+  const [path, secret] = [sandbox.write('allowed/plan.md', '# Plan'), sandbox.write('secret.md', '# Secret')];
+  const page = await WirePage.open(sandbox, path);
+  await page.sees('Plan');
+  const seen = new Set<string>();
+  page.listeners.add(() => seen.add(page.shown.html));
+  for (let swap = 0; swap < 5000; swap++) {
+    rmSync(path);
+    symlinkSync(secret, path);
+  }
+  rmSync(path);
+  sandbox.write(path, '# Back');
+  await page.sees('Back');
+  expect([...seen].join()).not.toContain('Secret');
+});
+
 test('saving keeps unknown keys, refuses a bad host, and reaches every page', async ({ sandbox }) => {
   sandbox.writeSettings({ fromANewerVersion: 1 } as object);
   const [page, other] = [await WirePage.connect(sandbox), await WirePage.connect(sandbox)];

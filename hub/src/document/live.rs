@@ -4,8 +4,8 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Weak};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
 
 use engine::source::{Decoded, FileEncoding, Lines, decode};
 use shared::wire::FileState;
@@ -13,7 +13,7 @@ use shared::{Fault, FaultKind, limits};
 use tokio::sync::Notify;
 
 use super::{Document, Snapshot, off_thread};
-use crate::files::resolve;
+use crate::files::{read_plain, resolve};
 use crate::library::LibraryEvent;
 use crate::services::Services;
 
@@ -169,26 +169,14 @@ pub fn read_text(services: &Services, path: &Path) -> Result<Decoded, Fault> {
     let target = resolve(path)?;
     services.settings.admit(&target)?;
     let refuse = |why: String| Err(Fault::invalid(format!("{} {why}.", target.display())));
-    let unreadable = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => missing(path),
-        _ => Fault::denied(format!("Cannot read {}: {error}", path.display())),
-    };
-    let found = fs::metadata(&target).map_err(unreadable);
-    if found.as_ref().is_ok_and(fs::Metadata::is_dir) {
-        return refuse("is a folder, not a Markdown file".into());
-    }
-    if !limits::is_markdown(&target) {
+    if !limits::is_markdown(&target) && !target.is_dir() {
         let endings = limits::MARKDOWN_EXTENSIONS.join(", .");
         return refuse(format!("is not a Markdown file: its name must end in .{endings}"));
     }
-    let found = found?;
-    if !found.is_file() {
-        return refuse("is not a regular file: it is a FIFO, a socket or a device".into());
-    }
-    if found.len() > limits::FILE_BYTES {
-        return refuse(format!("is too large: the limit is {} MB", limits::FILE_BYTES >> 20));
-    }
-    let read = decode(fs::read(&target).map_err(unreadable)?);
+    let read = decode(read_plain(&target).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => missing(path),
+        _ => Fault::invalid(format!("Cannot read {}: {error}.", path.display())),
+    })?);
     if read.lossy || read.text.bytes().take(2).any(|byte| byte == 0) {
         let line = Lines::of(&read.text).number_at(read.text.find('\u{FFFD}').unwrap_or(0));
         return refuse(format!(

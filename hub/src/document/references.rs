@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use engine::formats::export::Image;
 use percent_encoding::percent_decode_str;
 use shared::Fault;
 use url::Url;
 
 use super::Document;
-use crate::files::resolve;
+use crate::files::{read_plain, resolve};
 
 pub struct LocalTarget {
     pub path: PathBuf,
@@ -22,6 +23,16 @@ pub fn local_target(document: &Path, target: &str) -> Option<LocalTarget> {
         .map(|fragment| percent_decode_str(fragment).decode_utf8_lossy().into_owned());
     let is_local = url.scheme() == "file" && url.host().is_none();
     Some(LocalTarget { path: url.to_file_path().ok().filter(|_| is_local)?, fragment })
+}
+
+/// Takes a path that [`Document::admitted`] has resolved.
+pub fn read_image(path: &Path) -> Result<Image, Fault> {
+    let name = path.display();
+    let kind = mime_guess::from_path(path).first().filter(|kind| kind.type_() == "image");
+    let kind = kind.ok_or_else(|| Fault::denied(format!("{name} is not an image.")))?;
+    let bytes = read_plain(path)
+        .map_err(|error| Fault::not_found(format!("Cannot read {name}: {error}.")))?;
+    Ok(Image { media_type: kind.to_string(), bytes })
 }
 
 impl Document {

@@ -1,7 +1,5 @@
 //! Gathers what each export needs from the review and the disk.
 
-use std::fs;
-
 use engine::formats::export::{self, Image};
 use serde_json::json;
 use shared::wire::ExportFormat;
@@ -10,7 +8,7 @@ use url::Url;
 
 use super::sidecar;
 use crate::document::Transaction;
-use crate::document::references::local_target;
+use crate::document::references::{local_target, read_image};
 
 pub fn text(transaction: &Transaction, format: ExportFormat) -> Result<String, Fault> {
     let parsed = &transaction.snapshot.parsed;
@@ -46,10 +44,5 @@ pub fn text(transaction: &Transaction, format: ExportFormat) -> Result<String, F
 fn image(transaction: &Transaction, target: &str) -> Option<Image> {
     let document = transaction.document;
     let path = local_target(&document.path, target)?.path;
-    let path = document.admitted(&path).ok()?;
-    let kind = mime_guess::from_path(&path).first().filter(|kind| kind.type_() == "image")?;
-    fs::metadata(&path)
-        .ok()
-        .filter(|found| found.is_file() && found.len() <= limits::FILE_BYTES)?;
-    Some(Image { media_type: kind.to_string(), bytes: fs::read(&path).ok()? })
+    read_image(&document.admitted(&path).ok()?).ok()
 }

@@ -6,7 +6,6 @@ mod homes;
 mod sidecar;
 mod task;
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -14,8 +13,8 @@ use engine::formats::tracked::{self, Proposal};
 use engine::formats::{comment_target, contents};
 use engine::source::Lines;
 use serde::de::DeserializeOwned;
+use shared::Fault;
 use shared::wire::{Action, Answer, DecisionKind, Home};
-use shared::{Fault, limits};
 
 pub use self::apply::apply;
 pub use self::homes::Homes;
@@ -79,13 +78,10 @@ fn write(transaction: &mut Transaction, proposal: Proposal) -> Result<Answer, Fa
 /// A file that another tool keeps beside a document, or `None` if there is none. It must be a plain
 /// file: a link in an untrusted folder could point our writes anywhere.
 fn read_beside(path: &Path) -> Result<Option<String>, String> {
-    match fs::symlink_metadata(path) {
+    match crate::files::read_plain(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Ok(found) if !found.is_file() => Err("it is not a regular file".into()),
-        Ok(found) if found.len() > limits::FILE_BYTES => {
-            Err(format!("it is over the limit of {} MB", limits::FILE_BYTES >> 20))
-        }
-        _ => fs::read_to_string(path).map(Some).map_err(|error| error.to_string()),
+        Err(error) => Err(error.to_string()),
+        Ok(bytes) => String::from_utf8(bytes).map(Some).map_err(|_| "it is not valid UTF-8".into()),
     }
 }
 

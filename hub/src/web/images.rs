@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use axum::Extension;
 use axum::extract::{Query, State};
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
+use engine::formats::export::Image;
 use serde::Deserialize;
-use shared::{Fault, limits};
+use shared::Fault;
 
 use super::{Site, guard, refusal};
 use crate::document::off_thread;
+use crate::document::references::read_image;
 use crate::hub::Hub;
 
 /// An SVG is inert in `<img>`, but would run its scripts if it were opened by itself.
@@ -43,16 +44,8 @@ pub async fn serve(
 }
 
 fn read(path: &Path) -> Result<Response, Fault> {
-    let name = path.display();
-    let unreadable = |error: io::Error| Fault::not_found(format!("Cannot read {name}: {error}"));
-    let kind = mime_guess::from_path(path).first().filter(|kind| kind.type_() == "image");
-    let found = fs::metadata(path).map_err(unreadable)?;
-    let Some(kind) = kind.filter(|_| found.is_file()) else {
-        return Err(Fault::denied(format!("{name} is not an image.")));
-    };
-    if found.len() > limits::FILE_BYTES {
-        return Err(Fault::invalid(format!("{name} is over {} MB.", limits::FILE_BYTES >> 20)));
-    }
-    let headers = [(header::CONTENT_TYPE, kind.as_ref()), (header::CONTENT_SECURITY_POLICY, INERT)];
-    Ok((headers, fs::read(path).map_err(unreadable)?).into_response())
+    let Image { media_type, bytes } = read_image(path)?;
+    let headers =
+        [(header::CONTENT_TYPE, media_type.as_str()), (header::CONTENT_SECURITY_POLICY, INERT)];
+    Ok((headers, bytes).into_response())
 }
