@@ -2,6 +2,7 @@
 
 mod lock;
 mod log;
+mod memory;
 mod process;
 mod tenancy;
 mod usage;
@@ -17,7 +18,8 @@ use shared::paths::StatePaths;
 use shared::wire::Startup;
 
 use self::lock::Lock;
-pub use self::process::{is_alive, release_free_memory};
+pub use self::memory::release_free_memory;
+pub use self::process::is_alive;
 use self::tenancy::Tenancy;
 use crate::hub::{Exit, Hub, ended};
 use crate::services::Services;
@@ -66,6 +68,7 @@ fn live(arguments: &Arguments, page: &'static Dir<'static>) -> Result<(), Fault>
         process::detach().map_err(cannot_start)?;
     }
     process::allow_many_files();
+    memory::share_arenas();
     let Some(lock) = Lock::acquire(&paths)? else {
         if arguments.foreground {
             return Err(Fault::conflict("A hub is already running. `markdown-mcp stop` ends it."));

@@ -17,15 +17,6 @@ pub fn report(startup: &Startup) {
     let _starter_left = writeln!(io::stdout(), "{line}").and_then(|()| system::release_streams());
 }
 
-/// glibc's allocator keeps what a burst of saves has freed, unless it is asked for it.
-pub fn release_free_memory() {
-    // SAFETY: `malloc_trim` touches only memory that is free.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    unsafe {
-        libc::malloc_trim(0);
-    }
-}
-
 pub fn is_alive(pid: u32) -> bool {
     let (pid, bare) = (Pid::from_u32(pid), ProcessRefreshKind::nothing().without_tasks());
     System::new().is_ok_and(|mut system| {
