@@ -41,7 +41,7 @@ test("a link's code outlasts a restart, and is traded for a key that does too", 
 
   await page.goto(url);
   await expect(page.locator('#document')).toContainText('First');
-  expect(page.url()).not.toContain('code=');
+  await expect(page).not.toHaveURL(/code=/);
   expect(await keyOf(page)).not.toContain(token);
 
   await page.waitForLoadState('networkidle');

@@ -153,7 +153,7 @@ test('a page without access says how to get it, and a fresh link lets it in', as
 
   await page.goto(link);
   await expect(text(page)).toHaveText('Secret plan');
-  expect(page.url()).not.toContain('code=');
+  await expect(page).not.toHaveURL(/code=/);
 });
 
 test('the selected tab stays in view when the window narrows', async ({ sandbox, open, agent }) => {

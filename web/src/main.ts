@@ -3,6 +3,7 @@ import './styles/tokens.css';
 import './styles/page.css';
 import { hubLink, type HubEvent } from './session/connection';
 import { nextPaint } from './session/events';
+import { hideEntryCode } from './session/first-view';
 import { followHub, loadPart } from './session/parts';
 import { receive } from './session/stage';
 
@@ -12,6 +13,7 @@ const LONGEST_WAIT_MS = 150;
 let shell: Promise<void> | undefined;
 
 function loadShell(): void {
+  hideEntryCode();
   shell ??= loadPart(() => import('./shell/start')).then(({ startShell }) => startShell());
 }
 
@@ -22,6 +24,7 @@ function loadShellWhenDue({ type }: HubEvent): void {
 }
 
 history.scrollRestoration = 'manual';
+addEventListener('hashchange', hideEntryCode);
 hubLink.attach((event) => {
   followHub(event);
   receive(event);

@@ -38,10 +38,13 @@ export function startDelivering(): void {
   deliverBacklog();
 }
 
-/** A hidden window draws no frames, hence the timer. */
+/** Other threads turn a frame into pixels after this one is done with it, and they need the cores. */
+const RASTER_MS = 4;
+
+/** A hidden window draws no frames, hence the second timer. */
 export function nextPaint(): Promise<void> {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
+    requestAnimationFrame(() => setTimeout(resolve, RASTER_MS));
     setTimeout(resolve, document.hidden ? 0 : 100);
   });
 }

@@ -7,9 +7,17 @@ export function firstView(): View | null {
   return path ? latestOf(path) : null;
 }
 
-/** The path that the page's address names. */
-export function addressed(kind: 'file' | 'folder'): string | undefined {
+/** What the page's address names. */
+export function addressed(kind: 'file' | 'folder' | 'code'): string | undefined {
   return new URLSearchParams(location.hash.slice(1)).get(kind) ?? undefined;
+}
+
+/** Keeps the code out of bookmarks and shared screens. */
+export function hideEntryCode(): void {
+  const fragment = new URLSearchParams(location.hash.slice(1));
+  if (!fragment.has('code')) return;
+  fragment.delete('code');
+  history.replaceState(history.state, '', fragment.size > 0 ? `#${fragment}` : location.pathname);
 }
 
 export function latestOf(path: string): View {

@@ -6,6 +6,7 @@ import { hmac } from '@noble/hashes/hmac.js';
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type { HubMessage } from '../wire';
+import { addressed } from './first-view';
 import { load, save } from './storage';
 
 type Welcome = Extract<HubMessage, { type: 'welcome' }>;
@@ -29,8 +30,8 @@ let entryCode: string | undefined;
 /** Serves where the browser keeps nothing in storage. */
 let lastKey: string | undefined;
 
-takeEntryCode();
-addEventListener('hashchange', takeEntryCode);
+readEntryCode();
+addEventListener('hashchange', readEntryCode);
 
 /**
  * Resolves once the hub has proved itself. `receive` gets every later message, each in a task of its
@@ -58,15 +59,9 @@ function* secrets(code: string | undefined): Generator<string | undefined> {
   yield load<string>(localStorage, KEY) ?? lastKey;
 }
 
-/** Keeps the code out of the address bar, and so out of bookmarks and shared screens. */
-function takeEntryCode(): void {
-  const fragment = new URLSearchParams(location.hash.slice(1));
-  if (!fragment.has('code')) return;
-  entryCode = fragment.get('code') ?? undefined;
-  fragment.delete('code');
-  const rest = fragment.toString();
-  // Once the socket is on its way.
-  queueMicrotask(() => history.replaceState(history.state, '', rest ? `#${rest}` : location.pathname));
+/** It leaves the address after the first paint: changing that now would delay the socket. */
+function readEntryCode(): void {
+  entryCode = addressed('code') ?? entryCode;
 }
 
 async function fetchChallenge(): Promise<string> {

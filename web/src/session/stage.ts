@@ -15,6 +15,7 @@ let serial = 0;
 let painted = false;
 /** The hub holds back the rest of a view until it hears that the first screen is painted. */
 let awaitsFirstScreen = false;
+let imageKey: string | null = null;
 
 /** Replaces what is on screen. `near` names the block to send first, if not the reader's place. */
 export function show(view: View | null, near?: BlockId): void {
@@ -41,7 +42,7 @@ export function receive(event: HubEvent): void {
     case 'patch':
       if (event.patch.serial !== serial) return;
       documentView.apply(event.patch);
-      if (awaitsFirstScreen) void nextPaint().then(() => send({ type: 'painted' }));
+      if (awaitsFirstScreen) void nextPaint().then(afterFirstScreen);
       awaitsFirstScreen = false;
       painted = true;
       break;
@@ -54,10 +55,11 @@ export function receive(event: HubEvent): void {
     case 'welcome':
       if (serial === 0) awaitView(hubLink.firstView ?? null);
       else show(shown);
-      documentView.configure({ imageKey: event.imageKey });
+      imageKey = event.imageKey;
       break;
     case 'closed':
-      documentView.configure({ imageKey: null });
+      imageKey = null;
+      documentView.configure({ imageKey });
       break;
     case 'environment': {
       const { theme, loadRemoteImages, preserveScroll } = event.environment.settings;
@@ -70,6 +72,12 @@ export function receive(event: HubEvent): void {
       break;
   }
   announce(event);
+}
+
+/** With the key, the view starts on images and on the libraries for code, maths and diagrams. */
+function afterFirstScreen(): void {
+  send({ type: 'painted' });
+  documentView.configure({ imageKey });
 }
 
 function awaitView(view: View | null): void {

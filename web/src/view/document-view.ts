@@ -46,7 +46,7 @@ export class View implements DocumentView {
     images.key = this.options.imageKey;
     images.loadRemote = this.options.loadRemoteImages;
     marks.show(this.options.showMarks, this.options.showDeleted);
-    this.parts.enhanceAgain();
+    if (this.parts.tree.entries.length > 0) this.parts.enhanceAgain();
   }
 
   reset(path: string | null, place?: Place | null): void {
