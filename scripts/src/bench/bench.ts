@@ -67,11 +67,17 @@ export class Bench {
     await screen.settle();
     const start = now();
     writeFileSync(file, bytes);
-    return ((await screen.painted(save)) ?? Infinity) - start;
+    const patience = 2000 + (4000 * bytes.length) / MB;
+    return ((await screen.painted(save, Math.round(patience))) ?? Infinity) - start;
   }
 
-  timeSaves(session: Session, versions: Versions, usual: number): Promise<number[]> {
-    return this.sample(usual, (index) => this.timeSave(session, versions, index + 1));
+  /** mdserve misses some saves, so a few more are made until enough have been shown. */
+  async timeSaves(session: Session, versions: Versions, usual: number): Promise<number[]> {
+    const times = await this.sample(usual, (index) => this.timeSave(session, versions, index + 1));
+    while (times.filter(Number.isFinite).length < this.count(usual) && times.length < 4 * this.count(usual)) {
+      times.push(await this.timeSave(session, versions, times.length + 2));
+    }
+    return times;
   }
 
   /** Reports the times from write to paint, and returns their median. */

@@ -19,7 +19,7 @@ function send(socket: WebSocket): void {
 
 function read(): void {
   const bytes = readFileSync(file);
-  const at = bytes.indexOf('Stamp');
+  const at = bytes.lastIndexOf('Stamp');
   if (at < 0) return;
   shown = bytes.toString('utf8', at, at + 16);
   sockets.clients.forEach(send);

@@ -48,7 +48,7 @@ export const PEERS = [MDSERVE, peer('mdrvserve', '267.8.0')];
 export async function fasterPeer(measure: (peer: Previewer) => Promise<number>): Promise<number> {
   const figures: number[] = [];
   for (const one of PEERS) figures.push(await measure(one));
-  return Math.min(...figures);
+  return Math.min(...figures.filter(Number.isFinite));
 }
 
 function peer(name: string, version: string): Previewer {

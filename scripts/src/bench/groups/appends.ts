@@ -6,11 +6,13 @@ import { KB, plan, sentence } from '../../common/plans';
 import { Random } from '../../common/random';
 import { cpuMs } from '../../common/usage';
 import type { Bench } from '../bench';
-import { PEERS, US, type Previewer } from '../previewers';
+import { FLOOR, PEERS, US, type Previewer } from '../previewers';
 import { stamp } from '../screen';
 
 const APPENDS = 100;
 const INTERVAL_MS = 50;
+/** 50 ms is three frames exactly: without some jitter, every append would meet the same part of a frame. */
+const FRAME_MS = 16;
 
 interface Streamed {
   paints: number;
@@ -22,6 +24,7 @@ interface Streamed {
 /** An agent streams 100 paragraphs in 5 s onto a 100 KB plan, with the reader at its end. */
 export async function appends(bench: Bench): Promise<void> {
   const ours = await stream(bench, US);
+  await stream(bench, FLOOR);
   const peers: Streamed[] = [];
   for (const peer of PEERS) peers.push(await stream(bench, peer));
   const theirs = peers.reduce((a, b) => (a.lag <= b.lag ? a : b));
@@ -44,7 +47,7 @@ function stream(bench: Bench, previewer: Previewer): Promise<Streamed> {
       const start = now();
       const written: number[] = [];
       for (let save = 1; save <= APPENDS; save++) {
-        await sleep(Math.max(0, start + save * INTERVAL_MS - now()));
+        await sleep(Math.max(0, start + save * INTERVAL_MS + random.below(FRAME_MS) - now()));
         written.push(now());
         appendFileSync(file, addition(save));
       }
