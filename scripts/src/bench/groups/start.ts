@@ -16,7 +16,7 @@ export async function start(bench: Bench): Promise<void> {
   ] as const) {
     const text = editsAtTop(plan(bytes))(0);
     const measure = async (previewer: Previewer): Promise<number> => {
-      const times = await bench.sample(previewer.isPeer ? 3 : 5, () => commandToPaint(bench, previewer, text));
+      const times = await bench.sample(previewer.isPeer ? 5 : 9, () => commandToPaint(bench, previewer, text));
       return bench.reportSaves(`Command to first paint, ${sizeName(bytes)}`, previewer, times);
     };
     const ours = await measure(US);
@@ -50,7 +50,7 @@ export async function firstPaint(bench: Bench): Promise<void> {
     inSandbox(async (sandbox) => {
       const file = sandbox.write('plan.md', editsAtTop(plan(bytes))(0));
       const { url } = await previewer.start(sandbox, file);
-      const times = await bench.sample(7, async () => {
+      const times = await bench.sample(15, async () => {
         const screen = await Screen.open(bench.browser, sandbox);
         await screen.settle();
         const start = now();
