@@ -6,24 +6,29 @@ use shared::wire::Splice;
 
 use crate::compare::{common_runs, gaps};
 
+/// Whole chunks compare many times faster than their bytes do.
+const CHUNK: usize = 64;
+
 pub fn splices<T: Hash + Eq + Clone>(old: &[T], new: &[T]) -> Vec<Splice<T>> {
     splices_by(old, new, |item| item, T::clone)
 }
 
+/// How many bytes two texts share at the start.
+pub fn common_prefix(old: &[u8], new: &[u8]) -> usize {
+    let chunks = old.as_chunks::<CHUNK>().0.iter().zip(new.as_chunks::<CHUNK>().0);
+    let same = chunks.take_while(|(a, b)| a == b).count() * CHUNK;
+    same + old[same..].iter().zip(&new[same..]).take_while(|(a, b)| a == b).count()
+}
+
 /// How many bytes two texts share at the start, and how many more at the end.
 pub fn common_ends(old: &[u8], new: &[u8]) -> (usize, usize) {
-    // Comparing whole chunks lets the compiler use `memcmp`.
-    const CHUNK: usize = 256;
-    let shorter = old.len().min(new.len());
-    let whole =
-        old.chunks(CHUNK).zip(new.chunks(CHUNK)).take_while(|(a, b)| a == b).count() * CHUNK;
-    let head = (whole.min(shorter)..shorter).find(|&at| old[at] != new[at]).unwrap_or(shorter);
+    let head = common_prefix(old, new);
     let (old, new) = (&old[head..], &new[head..]);
-    let shorter = shorter - head;
-    let whole =
-        old.rchunks(CHUNK).zip(new.rchunks(CHUNK)).take_while(|(a, b)| a == b).count() * CHUNK;
-    let differs = |&back: &usize| old[old.len() - 1 - back] != new[new.len() - 1 - back];
-    (head, (whole.min(shorter)..shorter).find(differs).unwrap_or(shorter))
+    let chunks =
+        old.as_rchunks::<CHUNK>().1.iter().rev().zip(new.as_rchunks::<CHUNK>().1.iter().rev());
+    let same = chunks.take_while(|(a, b)| a == b).count() * CHUNK;
+    let bytes = old[..old.len() - same].iter().rev().zip(new[..new.len() - same].iter().rev());
+    (head, same + bytes.take_while(|(a, b)| a == b).count())
 }
 
 /// Compares items by `key`, and sends those that are new as `wire` makes them.

@@ -11,6 +11,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::pieces::Resume;
 use super::tiling::Tiling;
+use crate::splice::common_prefix;
 
 pub struct Earlier<'a> {
     pub tiling: &'a Tiling,
@@ -81,12 +82,4 @@ impl<'a> Earlier<'a> {
         });
         *starts.get(&key(new))?
     }
-}
-
-fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    // Whole chunks compare by `memcmp`, many times faster than byte by byte.
-    const CHUNK: usize = 1024;
-    let chunks = a.chunks_exact(CHUNK).zip(b.chunks_exact(CHUNK));
-    let same = chunks.take_while(|(a, b)| a == b).count() * CHUNK;
-    same + a[same..].iter().zip(&b[same..]).take_while(|(a, b)| a == b).count()
 }
