@@ -44,13 +44,11 @@ impl Document {
             | Action::Export { .. }
             | Action::WriteSidecar => crate::formats::act(self, caller, action),
             action => {
-                // The page names the revisions that it means; anyone else means the file.
-                let writes = matches!(
-                    action,
-                    Action::Restore { .. } | Action::ApplySuggestion { .. } | Action::Undo { .. }
-                );
-                let means_the_file = caller.channel == Channel::Http;
-                let reading = if writes || means_the_file { Reading::Disk } else { Reading::Shown };
+                let reading = if caller.channel == Channel::Http || means_the_file(&action) {
+                    Reading::Disk
+                } else {
+                    Reading::Shown
+                };
                 self.transact_once(caller, reading, |transaction| {
                     change_review(transaction, &action)
                 })
@@ -119,6 +117,19 @@ fn change_review(transaction: &mut Transaction, action: &Action) -> Result<Answe
         _ => return Err(Fault::invalid("That action changes no review.")),
     }
     Ok(Answer::Done)
+}
+
+/// True of an action that writes, or that is about a text but names no revision.
+fn means_the_file(action: &Action) -> bool {
+    matches!(
+        action,
+        Action::Restore { .. }
+            | Action::ApplySuggestion { .. }
+            | Action::Undo { .. }
+            | Action::Verdict { revision: None, .. }
+            | Action::SetSection { revision: None, .. }
+            | Action::Comment { target: Target::Source { .. }, .. }
+    )
 }
 
 /// An agent may read, comment, reply and propose. It never approves, resolves or decides.
