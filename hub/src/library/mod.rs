@@ -105,7 +105,12 @@ impl Library {
                     recently_written: false,
                 });
             }
-            library.give_tab(&path, opening).map(|(_, scoped)| scoped)
+            let document = library.document(&path)?;
+            let exists = match document.read_now() {
+                Err(fault) if fault.kind == FaultKind::NotFound => false,
+                read => read.map(|_| true)?,
+            };
+            Ok(library.give_tab(&path, &document, exists, opening))
         })
         .await
     }
@@ -118,8 +123,9 @@ impl Library {
         self.run(move |library| {
             let target = local_target(&from, &href)
                 .ok_or_else(|| Fault::invalid(format!("{href} is not a local file.")))?;
-            library.document(&target.path)?.read_now()?;
-            library.give_tab(&target.path, Opening::Never).map(|(_, scoped)| scoped)
+            let document = library.document(&target.path)?;
+            document.read_now()?;
+            Ok(library.give_tab(&target.path, &document, true, Opening::Never))
         })
         .await
     }
@@ -163,9 +169,11 @@ impl Library {
         opens: bool,
     ) -> Result<Wait, Fault> {
         let document = self.run(move |library| {
-            library.document(&path)?.read_now()?;
+            let document = library.document(&path)?;
+            document.read_now()?;
             let opening = if opens { Opening::Never } else { Opening::Resume };
-            library.give_tab(&path, opening).map(|(document, _)| document)
+            library.give_tab(&path, &document, true, opening);
+            Ok(document)
         });
         Wait::begin(document.await?, caller, note, opens).await
     }
@@ -221,13 +229,15 @@ impl Library {
         })
     }
 
-    fn give_tab(&self, path: &Path, opening: Opening) -> Result<(Arc<Document>, Scoped), Fault> {
-        let document = self.document(path)?;
-        let exists = match document.read_now() {
-            Err(fault) if fault.kind == FaultKind::NotFound => false,
-            read => read.map(|_| true)?,
-        };
-        let is_new = self.context.tabs.open(&document, opening == Opening::Resume);
+    /// `path` is as the caller spelled it, which may be through a link.
+    fn give_tab(
+        &self,
+        path: &Path,
+        document: &Arc<Document>,
+        exists: bool,
+        opening: Opening,
+    ) -> Scoped {
+        let is_new = self.context.tabs.open(document, opening == Opening::Resume);
         if opening == Opening::OnWrite || (opening == Opening::Resume && !exists) {
             document.announces_write.store(true, Ordering::Relaxed);
         }
@@ -241,8 +251,7 @@ impl Library {
             .ok()
             .and_then(|at| at.elapsed().ok());
         let recently_written = age.is_some_and(|age| age < RECENTLY_WRITTEN);
-        let scoped = Scoped { path: document.path.clone(), exists, is_new, recently_written };
-        Ok((document, scoped))
+        Scoped { path: document.path.clone(), exists, is_new, recently_written }
     }
 
     fn watch_link(&self, link: &Path, target: &Path) {
