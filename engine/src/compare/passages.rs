@@ -31,17 +31,13 @@ pub fn changed_passages(old: &Document, new: &Document) -> Vec<Passage> {
         };
         match passages.last_mut().filter(shares_block) {
             Some(last) => {
-                last.before = hull(last.before, passage.before);
-                last.after = hull(last.after, passage.after);
+                last.before = last.before.hull(passage.before);
+                last.after = last.after.hull(passage.after);
             }
             None => passages.push(passage),
         }
     }
     passages
-}
-
-fn hull(a: ByteRange, b: ByteRange) -> ByteRange {
-    (a.start.min(b.start)..a.end.max(b.end)).into()
 }
 
 fn sources(blocks: &[Block], places: ByteRange) -> ByteRange {
@@ -52,7 +48,7 @@ fn sources(blocks: &[Block], places: ByteRange) -> ByteRange {
             .map(|block| block.source)
             .unwrap_or_default()
     };
-    hull(source(places.start), source(places.end))
+    ByteRange::hull(source(places.start), source(places.end))
 }
 
 fn end_above(blocks: &[Block], place: usize) -> ByteRange {

@@ -169,7 +169,7 @@ fn main_part(touched: &[Piece], range: ByteRange) -> Option<ByteRange> {
     };
     let hull = |pieces: &mut dyn Iterator<Item = &Piece>| {
         let parts = pieces.map(|piece| piece.carry(range));
-        parts.reduce(|a, b| (a.start.min(b.start)..a.end.max(b.end)).into())
+        parts.reduce(ByteRange::hull)
     };
     // Parts that only changed places among themselves are still one passage.
     let whole = hull(&mut touched.iter())?;

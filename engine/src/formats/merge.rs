@@ -18,7 +18,7 @@ pub fn merged(ours: &Thread, base: Option<&Thread>, theirs: &Thread) -> Thread {
     let mut result = ours.clone();
     take(&mut result.tag, base.map(|base| &base.tag), &theirs.tag);
     take(&mut result.comment, base.map(|base| &base.comment), &theirs.comment);
-    if matches!(ours.status, ThreadStatus::Open | ThreadStatus::Resolved) {
+    if ours.status.is_active() {
         take(&mut result.status, base.map(|base| &base.status), &theirs.status);
     }
 

@@ -16,9 +16,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use shared::Fault;
-use shared::wire::{
-    Decision, Draft, RevisionId, Round, RoundStatus, Thread, ThreadStatus, Verdict,
-};
+use shared::wire::{Decision, Draft, RevisionId, Round, RoundStatus, Thread, Verdict};
 
 pub use locator::Locator;
 pub use threads::NewThread;
@@ -62,9 +60,7 @@ impl Review {
 
     /// The threads that are open or resolved.
     pub fn active_threads(&self) -> impl Iterator<Item = &Arc<Thread>> {
-        self.threads
-            .iter()
-            .filter(|thread| matches!(thread.status, ThreadStatus::Open | ThreadStatus::Resolved))
+        self.threads.iter().filter(|thread| thread.status.is_active())
     }
 
     pub fn threads_changed_since<'a>(

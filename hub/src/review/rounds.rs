@@ -114,7 +114,7 @@ impl Transaction<'_> {
         self.review.progress.sections.clear();
         self.review.progress.decisions.clear();
         for thread in &mut self.review.threads {
-            if matches!(thread.status, ThreadStatus::Open | ThreadStatus::Resolved) {
+            if thread.status.is_active() {
                 std::sync::Arc::make_mut(thread).status = ThreadStatus::Archived;
             }
         }

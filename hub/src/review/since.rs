@@ -162,9 +162,5 @@ fn own_text(snapshot: &Snapshot, index: usize) -> ByteRange {
 }
 
 fn hull(ranges: impl Iterator<Item = ByteRange>) -> ByteRange {
-    let widen = |a: ByteRange, b: ByteRange| ByteRange {
-        start: a.start.min(b.start),
-        end: a.end.max(b.end),
-    };
-    ranges.reduce(widen).unwrap_or_default()
+    ranges.reduce(ByteRange::hull).unwrap_or_default()
 }

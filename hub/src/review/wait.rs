@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use shared::Fault;
-use shared::wire::{Feedback, RoundStatus, WaitEnd};
+use shared::wire::{Feedback, WaitEnd};
 use tokio::sync::watch;
 use tokio::time::timeout_at;
 
@@ -117,13 +117,7 @@ impl Wait {
             if now >= absent_at || now >= deadline {
                 return now >= absent_at;
             }
-            let ended = review.wait_for(|review| {
-                review
-                    .progress
-                    .rounds
-                    .last()
-                    .is_none_or(|round| round.status != RoundStatus::Pending)
-            });
+            let ended = review.wait_for(|review| review.open_round().is_none());
             if timeout_at(deadline.min(absent_at).into(), ended).await.is_ok() {
                 return false;
             }

@@ -51,6 +51,13 @@ pub enum ThreadStatus {
     Deleted,
 }
 
+impl ThreadStatus {
+    /// Still part of the review.
+    pub fn is_active(self) -> bool {
+        matches!(self, Self::Open | Self::Resolved)
+    }
+}
+
 /// Where a thread lives besides the store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]

@@ -32,6 +32,11 @@ impl ByteRange {
         self.start <= other.start && other.end <= self.end
     }
 
+    /// The smallest range that holds both.
+    pub fn hull(self, other: Self) -> Self {
+        Self { start: self.start.min(other.start), end: self.end.max(other.end) }
+    }
+
     /// For indexing: `&text[range.bytes()]`.
     pub fn bytes(self) -> Range<usize> {
         self.start..self.end
