@@ -1,30 +1,13 @@
 <script setup lang="ts">
 import { marks } from '../session/state';
 import { markAsRead, marksAreUnread, showDeleted, showMarks, stepChange } from './changes';
-import AppIcon from './ui/AppIcon.vue';
+import StepButtons from './ui/StepButtons.vue';
 </script>
 
 <template>
   <div class="dock-bar change-bar card floating" role="group" aria-label="Changes">
     <strong>{{ marks.length.toLocaleString() }} {{ marks.length === 1 ? 'change' : 'changes' }}</strong>
-    <button
-      type="button"
-      class="button quiet small icon"
-      aria-label="Previous change"
-      title="Previous change (Shift+N)"
-      @click="stepChange(-1)"
-    >
-      <AppIcon name="up" />
-    </button>
-    <button
-      type="button"
-      class="button quiet small icon"
-      aria-label="Next change"
-      title="Next change (n)"
-      @click="stepChange(1)"
-    >
-      <AppIcon name="down" />
-    </button>
+    <StepButtons noun="change" previous-key="Shift+N" next-key="n" @step="stepChange" />
     <button
       type="button"
       class="button quiet small"

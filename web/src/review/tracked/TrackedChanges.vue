@@ -6,6 +6,7 @@ import { drawerIsOut } from '../../session/layout';
 import { documentView } from '../../session/stage';
 import { changeView, tracked, view } from '../../session/state';
 import AppIcon from '../../shell/ui/AppIcon.vue';
+import StepButtons from '../../shell/ui/StepButtons.vue';
 import type { MenuItem } from '../../shell/ui/menu';
 import PopupMenu from '../../shell/ui/PopupMenu.vue';
 import type { TrackedView } from '../../wire';
@@ -120,26 +121,7 @@ useKeys([
       }}</span>
     </strong>
     <strong v-else>Preview only</strong>
-    <template v-if="reviewable">
-      <button
-        type="button"
-        class="button quiet small icon"
-        aria-label="Previous tracked change"
-        title="Previous tracked change ({)"
-        @click="step(-1)"
-      >
-        <AppIcon name="up" />
-      </button>
-      <button
-        type="button"
-        class="button quiet small icon"
-        aria-label="Next tracked change"
-        title="Next tracked change (})"
-        @click="step(1)"
-      >
-        <AppIcon name="down" />
-      </button>
-    </template>
+    <StepButtons v-if="reviewable" noun="tracked change" previous-key="{" next-key="}" @step="step" />
     <div class="choices previews" role="radiogroup" aria-label="Preview">
       <label v-for="(name, preview) in PREVIEWS" :key="preview">
         <input
